@@ -1,0 +1,140 @@
+"""The evidence p(t | λ, β) for ridge: the probability of the data with the weights averaged out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .centring import Problem, centre
+from .choosing import edge_message, edge_of, require_variation, warn_of_edge
+from .factorisation import Spectrum, decompose
+from .inputs import EPS, Array, as_lams, as_number
+from .shrinkage import ridge_grid
+from .tables import Result, Table
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evidence(Result):
+    """The log evidence at each λ, and the β that went with it."""
+
+    lams: Array
+    log_evidence: Array
+    betas: Array
+
+    @property
+    def _best(self) -> int:
+        return int(np.nanargmax(self.log_evidence))
+
+    @property
+    def best_lam(self) -> float:
+        return float(self.lams[self._best])
+
+    @property
+    def best_beta(self) -> float:
+        return float(self.betas[self._best])
+
+    @property
+    def best_log_evidence(self) -> float:
+        """The number by which to compare degrees and bases, on the same t."""
+        return float(self.log_evidence[self._best])
+
+    @property
+    def edge(self) -> str | None:
+        """Whether the best λ is the grid's "smallest" or "largest"; otherwise None."""
+        return edge_of(self.lams, self.best_lam)
+
+    def table(self) -> Table:
+        row = (self.best_lam, self.best_beta, f"{self.best_log_evidence:.2f}")
+        return Table(["best λ", "β", "log evidence"], [row], edge_message(self.edge))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class RidgeEvidence(Evidence):
+    """log_evidence = fit - complexity.
+
+    `fit` is the log-likelihood of the ridge weights, with the intercept integrated out.
+    `complexity` is βλ‖ŵ‖²/2 + ½ log det(I + ΦᵀΦ/λ), and is never negative.
+    """
+
+    fit: Array
+    complexity: Array
+
+
+def gaussian_constant(problem: Problem, beta: Array) -> Array:
+    """The log-likelihood of a perfect fit. Integrating out an intercept costs a point and ½ log N."""
+    of_intercept = problem.intercept * np.log(len(problem.t)) / 2
+    return problem.dimension / 2 * np.log(beta / (2 * np.pi)) - of_intercept
+
+
+def as_beta(beta: float | None, problem: Problem) -> float | None:
+    """A given noise precision, or None if there is enough in the data to estimate one."""
+    if beta is None:
+        require_variation(problem)
+        return None
+    return as_number(beta, "beta", positive=True)
+
+
+def _evaluate(spectrum: Spectrum, lams: Array, beta: float | None) -> tuple[RidgeEvidence, Array]:
+    """The evidence at each λ, and its slope against log λ."""
+    ratio = spectrum.s**2 / lams[:, None]
+    given_up = 1 / (1 + ratio)
+    kept = ratio * given_up
+    rss = spectrum.rss + given_up**2 @ spectrum.z**2
+    penalty = (kept * given_up) @ spectrum.z**2  # λ‖ŵ‖²
+    best_betas = spectrum.problem.dimension / (rss + penalty) if beta is None else None
+    betas = np.full(len(lams), beta) if best_betas is None else best_betas
+    fit = gaussian_constant(spectrum.problem, betas) - betas * rss / 2
+    complexity = (betas * penalty + np.log1p(ratio).sum(axis=1)) / 2
+    slope = (kept.sum(axis=1) - betas * penalty) / 2
+    return RidgeEvidence(lams, fit - complexity, betas, fit, complexity), slope
+
+
+def maximise_evidence(spectrum: Spectrum, beta: float | None) -> RidgeEvidence:
+    """The evidence on a grid that reaches every peak, with the peaks themselves added to it."""
+    from scipy.optimize import brentq
+
+    high, low = ridge_grid(spectrum)[[0, -1]]
+    length = np.sum((spectrum.z / spectrum.s) ** 2)
+    noise = spectrum.rss / max(spectrum.problem.dimension, 1) if beta is None else 1 / beta
+    if noise > 0 and length > 0:  # at a peak, λ = Σ s²/(s² + λ) / (β‖ŵ‖²)
+        low = np.clip(noise / length / 100, low * EPS**2, low)
+    grid = np.geomspace(high, low, max(100, int(6 * np.log10(high / low))))
+
+    def slope_at(log_lam: float) -> float:
+        return _evaluate(spectrum, np.exp([log_lam]), beta)[1][0]
+
+    _, slope = _evaluate(spectrum, grid, beta)
+    flat = 1e-12  # slopes this small are rounding, on the plateau at either end
+    brackets = np.flatnonzero((slope[:-1] < -flat) & (slope[1:] > flat))
+    peaks = [brentq(slope_at, *np.log(grid[i : i + 2]), xtol=1e-9) for i in brackets]
+    return _evaluate(spectrum, np.sort(np.append(grid, np.exp(peaks)))[::-1], beta)[0]
+
+
+def ridge_evidence(
+    Phi: ArrayLike,
+    t: ArrayLike,
+    lams: ArrayLike | None = None,
+    beta: float | None = None,
+    *,
+    intercept: bool = True,
+    standardize: bool = False,
+) -> RidgeEvidence:
+    """log p(t) = (N-1)/2 · log(β/2π) - βQ/2 - ½ log det(I + ΦᵀΦ/λ) - ½ log N, exactly.
+
+    Φ and t are centred, and Q = RSS + λ‖ŵ‖². Without an intercept, write N for N - 1 and drop
+    the last term.
+
+    Parameters
+    ----------
+    lams
+        Positive penalties to choose among. By default the evidence is maximised over all λ.
+    beta
+        The noise precision. By default it is the best one for each λ, (N - 1) / Q.
+    """
+    problem = centre(Phi, t, intercept, standardize)
+    beta = as_beta(beta, problem)
+    if lams is None:
+        return maximise_evidence(decompose(problem), beta)
+    result, _ = _evaluate(decompose(problem), as_lams(lams, positive=True), beta)
+    warn_of_edge(result.edge)
+    return result

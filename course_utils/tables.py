@@ -1,0 +1,75 @@
+"""Small tables, which print as text in a terminal and as HTML in a notebook."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+MOST_ROWS = 30
+
+
+class Table:
+    """A table to read.
+
+    Parameters
+    ----------
+    header
+        The columns' titles.
+    rows
+        The cells, row by row. A long table shows only its first and last rows.
+    note
+        A sentence to put underneath.
+    style
+        The format of floats: four significant digits by default, ``".2f"`` for two decimals.
+    """
+
+    def __init__(
+        self,
+        header: Sequence[str],
+        rows: Iterable[Iterable[Any]],
+        note: str = "",
+        style: str = ".4g",
+    ) -> None:
+        self.header, self.note, self.style = list(header), note, style
+        self.rows = [list(row) for row in rows]
+
+    def _cells(self) -> list[list[str]]:
+        rows = self.rows
+        if len(rows) > MOST_ROWS:
+            rows = [*rows[:10], ["…"] * len(self.header), *rows[-10:]]
+        return [
+            [format(cell, "z" + self.style) if isinstance(cell, float) else str(cell) for cell in r]
+            for r in [self.header, *rows]
+        ]
+
+    def __repr__(self) -> str:
+        cells = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells)]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in cells]
+        return "\n".join([*lines, self.note]).rstrip()
+
+    def _repr_html_(self) -> str:
+        def line(row: list[str], tag: str) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+
+        header, *rows = self._cells()
+        body = "".join(line(row, "td") for row in rows)
+        note = f"<p>{escape(self.note)}</p>" if self.note else ""
+        # The class stops a "$" in somebody's column name from being typeset as mathematics.
+        return (
+            '<div class="mathjax_ignore tex2jax_ignore"><table style="margin-left:0">'
+            f"<thead>{line(header, 'th')}</thead><tbody>{body}</tbody></table>{note}</div>"
+        )
+
+
+class Result:
+    """Something that prints as its own `table()`."""
+
+    def table(self) -> Table:
+        """A summary to read."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
