@@ -5,6 +5,7 @@ A good order in which to read it: `centring`, `factorisation`, `projection`, `sh
 `course_utils.plots`.
 """
 
+from .analysis.comparison import compare
 from .bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, SplineBasis, lagged
 from .centring import standardized
 from .choosing import GridEdgeWarning
@@ -23,4 +24,4 @@ from .sparsity import lasso, lasso_path, lasso_violation
 from .splits import forward_splits, holdout, k_fold, leave_one_out
 from .subsets import best_subset
 from .tables import Table
-from .validation import cross_validate, lasso_cv, ridge_cv
+from .validation import cross_validate, lasso_cv, ridge_cv, subset_cv

@@ -43,3 +43,8 @@ def warn_of_edge(edge: str | None) -> None:
     if edge is not None:
         advice = " Widen lams, or leave it out."
         warnings.warn(edge_message(edge) + advice, GridEdgeWarning, stacklevel=3)
+
+
+def whole_curve() -> warnings.catch_warnings:
+    """A ``with`` block for callers that show the whole curve, and so its edges too."""
+    return warnings.catch_warnings(action="ignore", category=GridEdgeWarning)

@@ -62,10 +62,13 @@ def bias_variance(
     """Estimate E(t - y)² = (E y - f)² + Var y + σ² for a polynomial ridge fit.
 
     Every sample has the same `n` evenly spaced inputs on `interval`, and fresh noise of standard
-    deviation `noise`. The defaults are the running example.
+    deviation `noise`. The defaults are the running example. Samples come in pairs with
+    opposite noise, which makes the mean fit exact: a large variance cannot pass for bias.
     """
     x, x_test = np.linspace(*interval, as_count(n, "n")), np.linspace(*interval, 201)
-    errors = np.random.default_rng(seed).standard_normal((as_count(samples, "samples", 2), n))
+    pairs = -(-as_count(samples, "samples", 2) // 2)
+    errors = np.random.default_rng(seed).standard_normal((pairs, n))
+    errors = np.vstack([errors, -errors])
     targets = (f(x) + as_number(noise, "noise") * errors).T
     basis = PolynomialBasis(x, degree)
     Phi = basis(x)

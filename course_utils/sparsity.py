@@ -67,7 +67,9 @@ class LassoPath(RegularizationPath):
     def lam_for_bound(self, bound: float) -> float:
         bound = as_number(bound, "bound")
         if not self._drop:
-            raise ValueError("Plain LARS solves no problem with a bound on ‖w‖₁. Look it up by lam.")
+            raise ValueError(
+                "Plain LARS solves no problem with a bound on ‖w‖₁. Look it up by lam."
+            )
         return float(np.interp(bound, abs(self._whole.weights).sum(axis=1), self._whole.lams))
 
     def event_table(self) -> Table:

@@ -15,6 +15,7 @@ from .inputs import Array, as_data, as_lams
 from .progress import progress
 from .shrinkage import ridge_grid
 from .splits import Folds, Split, as_splits
+from .subsets import best_subset
 from .tables import Result, Table
 
 
@@ -219,7 +220,9 @@ def _leave_one_out(spectrum: Spectrum, lams: Array) -> tuple[Array, Array]:
         if len(z) < problem.dimension:
             doubtful[rows] = one_minus_h[:, lams.argmin()] < 1e-5
             one_minus_h[doubtful[rows]] = 1
-        errors[rows] = ((residual[rows, None] + U[rows] @ (z[:, None] * given_up)) / one_minus_h) ** 2
+        errors[rows] = (
+            (residual[rows, None] + U[rows] @ (z[:, None] * given_up)) / one_minus_h
+        ) ** 2
     return errors, doubtful
 
 
@@ -256,3 +259,17 @@ def lasso_cv(
     if lams is not None:
         warn_of_edge(result.edge)
     return result
+
+
+def subset_cv(
+    Phi: ArrayLike, t: ArrayLike, folds: Folds = 10, seed: int = 0, *, intercept: bool = True
+) -> CrossValidation:
+    """Cross-validate the size of `best_subset`, repeating the search inside each fold."""
+    design, targets = as_data(Phi, t)
+
+    def errors(train: Array, test: Array) -> Array:
+        fits = best_subset(design[train], targets[train], intercept=intercept)
+        return np.array([fit.mse(design[test], targets[test]) for fit in fits])
+
+    scores = _score(as_splits(folds, len(targets), seed), errors)
+    return CrossValidation(list(range(design.shape[1] + 1)), *scores)

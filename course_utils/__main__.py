@@ -1,0 +1,7 @@
+"""Lets ``python -m course_utils`` stand for ``course-utils``."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""From somebody's spreadsheet to a comparison of methods."""

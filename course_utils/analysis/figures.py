@@ -1,0 +1,54 @@
+"""The figures of a `Comparison`."""
+
+from statistics import NormalDist
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..plots import Picture, scatter, style
+from ..plots.charts import finish
+from ..plots.models import draw_paths
+from .comparison import Comparison
+
+
+def path_figure(study: Comparison) -> Picture:
+    """The ridge and lasso paths, with the λ that CV and the evidence chose."""
+
+    def panel(method: str) -> Picture:
+        def paint(ax: Axes) -> None:
+            choices = {"CV": study.cv[method].best_lam, "evidence": study.evidence[method].best_lam}
+            ends = [*study.cv[method].lams[[0, -1]], *choices.values()]
+            lams = np.geomspace(min(ends) / 2, max(ends) * 2, 150)
+            weights = np.array([study.paths[method].at(lam).weights for lam in lams]) * study.scale
+            draw_paths(ax, lams, weights, study.data.feature_names, label_left=True)
+            for (judge, lam), dash in zip(choices.items(), ["-", ":"]):
+                ax.axvline(lam, label=judge, ls=dash, **style.CURSOR)
+            finish(ax, method.capitalize(), xlabel="λ", xscale="log", ylabel="standardised weight")
+
+        return Picture(paint)
+
+    return panel("ridge") | panel("lasso")
+
+
+def residual_figure(study: Comparison) -> Picture:
+    """The chosen model on the test rows: its predictions, and two views of its residuals."""
+    t = study.data.t[study.test]
+    y = study.models[study.chosen].fit.predict(study.data.X[study.test])
+    name = style.literal(study.data.target_name)
+    quantiles = [NormalDist().inv_cdf((i + 0.5) / len(t)) for i in range(len(t))]
+    expected = np.mean(t - y) + np.std(t - y) * np.array(quantiles)
+    across = {"xlabel": f"predicted {name}"}
+    return (
+        scatter(
+            y,
+            t,
+            diagonal=True,
+            title=f"Test rows: {study.chosen}",
+            ylabel=f"actual {name}",
+            **across,
+        )
+        | scatter(y, t - y, zero=True, ylabel="residual", **across)
+        | scatter(
+            expected, np.sort(t - y), diagonal=True, xlabel="if Gaussian", ylabel="sorted residual"
+        )
+    )

@@ -1,0 +1,61 @@
+"""Set up a private Python environment in .venv, then open the course or test it.
+
+python run.py          open the lessons in JupyterLab
+python run.py test     run the tests (further arguments go to pytest)
+python run.py site DIR, and so on: any other course-utils command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = {"test": "[test]", "assign": "[homework]", "grade": "[homework]"}
+
+
+def call(*arguments: object, cwd: "Path | None" = None) -> int:
+    """Run the environment's Python. Ctrl-C reaches it too, so just keep waiting."""
+    process = subprocess.Popen([str(PYTHON), *map(str, arguments)], cwd=cwd)
+    while True:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:
+            pass
+
+
+def set_up(extra: str) -> None:
+    """Install, unless this folder's present requirements have been installed already."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extra}".encode()
+    stamp = VENV / f"installed{extra}"
+    digest = hashlib.sha256(wanted).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
+        return
+    print("Setting up. The first time, this takes a few minutes.", flush=True)
+    if not PYTHON.exists() or call("-m", "pip", "--version"):
+        venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
+    if call("-m", "pip", "install", "--quiet", "--editable", f".{extra}", cwd=ROOT):
+        sys.exit("The installation failed. Check your internet connection, then run this again.")
+    stamp.write_text(digest)
+
+
+def main(arguments: "list[str]") -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("This course needs Python 3.11 or newer.")
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    if not arguments or arguments[0].startswith("-"):
+        arguments = ["start", str(ROOT / "my-course"), *arguments]
+    set_up(EXTRAS.get(arguments[0], ""))
+    if arguments[0] == "test":
+        return call("-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:], cwd=ROOT)
+    return call("-m", "course_utils", *arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
