@@ -1,0 +1,173 @@
+"""A source notebook: its questions, and the copy of it that students get."""
+
+import logging
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors, utils
+from nbgrader.nbgraderformat import MetadataValidator, ValidationError
+from nbgrader.nbgraderformat.common import SchemaMismatchError
+
+SEED_LINE = re.compile(r"^SEED *= *(\d+)", re.MULTILINE)
+STAMP = "course_utils"  # the key, in a student's copy's metadata, of its name and seed
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+LIKE_A_MARKER = re.compile(
+    r"^\W*(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK)[\w -]{0,12}\W*$", re.IGNORECASE
+)
+OTHER_COLUMNS = ("student", "total", "problem", "comment")
+
+# nbgrader logs whole cells as it fails. Its exceptions say enough.
+QUIET = logging.Logger(__name__, logging.CRITICAL)
+
+
+@dataclass
+class Question:
+    """A column of the gradebook: one written answer, or test cells that share a name."""
+
+    title: str
+    written: bool
+    cells: dict[str, float] = field(default_factory=dict)  # the points of each
+
+    @property
+    def points(self) -> float:
+        return sum(self.cells.values())
+
+
+def grade_id(cell: NotebookNode) -> str | None:
+    """The name of a cell that is an answer, a test or read-only."""
+    managed = utils.is_solution(cell) or utils.is_locked(cell) or utils.is_task(cell)
+    return cell.metadata.nbgrader.grade_id if managed else None
+
+
+def is_test(cell: NotebookNode) -> bool:
+    """Whether running the cell decides its mark."""
+    return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
+
+
+class Assignment:
+    """A source notebook with its seed set.
+
+    Attributes
+    ----------
+    source, release
+        The notebook with its solutions, and the students' copy.
+    cells, released
+        The named cells of each, in order.
+    questions
+        By column name.
+    files
+        The contents, by name, of data files that the notebook reads.
+    """
+
+    def __init__(self, path: Path, seed: int, files: Sequence[Path] = ()) -> None:
+        self.name, self.seed = path.name, seed
+        self.files = {file.name: file.read_bytes() for file in files}
+        self.source = _read(path)
+        try:
+            MetadataValidator().validate_nb(self.source)
+            _check_markers(self.source)
+            _set_seed(self.source, seed)
+            self.questions = _questions(self.source)
+            self.release = _release(self.source)
+        except (RuntimeError, ValidationError, SchemaMismatchError) as error:
+            reason = str(error).strip().splitlines()[0]
+            raise ValueError(f"{path} is not ready to be set. {reason}") from None
+        self.release.metadata[STAMP] = {"assignment": self.name, "seed": seed}
+        self.cells, self.released = _named(self.source), _named(self.release)
+        self.title = next(filter(None, map(_heading, self.release.cells)), path.stem)
+
+
+def _read(path: Path) -> NotebookNode:
+    if not path.is_file():
+        raise ValueError(f"There is no file {path}. SOURCE is the notebook with the solutions.")
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        raise ValueError(f"{path} is not a Jupyter notebook.") from None
+    if STAMP in notebook.metadata:
+        raise ValueError(f"{path} is a student's copy. SOURCE is the notebook with the solutions.")
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("\r\n", "\n")
+    return notebook
+
+
+def _named(notebook: NotebookNode) -> dict[str, NotebookNode]:
+    return {name: cell for cell in notebook.cells if (name := grade_id(cell))}
+
+
+def _heading(cell: NotebookNode) -> str:
+    prose = cell.cell_type == "markdown" and not utils.is_solution(cell)
+    found = re.match(r"\s*#+ +(.+)", cell.source) if prose else None
+    return found[1].strip() if found else ""
+
+
+def _check_markers(notebook: NotebookNode) -> None:
+    """Refuse the slips that nbgrader lets through, and that would hand out an answer."""
+    for number, cell in enumerate(notebook.cells, start=1):
+        for line in cell.source.splitlines():
+            found = LIKE_A_MARKER.match(line)
+            if found and not any(f"{found[1].upper()} {region}" in line for region in REGIONS):
+                raise RuntimeError(
+                    f"Cell {number} has the line {line.strip()!r}. A marker is BEGIN or END, then "
+                    f"one of {', '.join(REGIONS)}, in capitals."
+                )
+        for region in REGIONS:
+            edges = re.findall(f"(BEGIN|END) {region}", cell.source)
+            if edges != ["BEGIN", "END"] * (len(edges) // 2):
+                raise RuntimeError(f"In cell {number}, pair each BEGIN {region} with an END.")
+        if "BEGIN HIDDEN TESTS" in cell.source and not is_test(cell):
+            raise RuntimeError(f"Cell {number} has hidden tests: make it 'Autograder tests'.")
+        if "BEGIN SOLUTION" in cell.source and not utils.is_solution(cell):
+            raise RuntimeError(f"Cell {number} has a solution: make it an answer cell.")
+
+
+def _set_seed(notebook: NotebookNode, seed: int) -> None:
+    cells = [c for c in notebook.cells if c.cell_type == "code" and SEED_LINE.search(c.source)]
+    if len(cells) != 1 or not utils.is_locked(cells[0]):
+        raise RuntimeError("It needs the line SEED = 0 in one read-only code cell, and only one.")
+    cells[0].source = SEED_LINE.sub(f"SEED = {seed}", cells[0].source)
+
+
+def _questions(notebook: NotebookNode) -> dict[str, Question]:
+    questions: dict[str, Question] = {}
+    title = ""
+    for cell in notebook.cells:
+        title = _heading(cell) or title
+        if utils.is_grade(cell) or utils.is_task(cell):
+            meta, written = cell.metadata.nbgrader, not is_test(cell)
+            name = meta.grade_id
+            if not written:
+                name = re.sub(r"(?<=.)[-_](visible|hidden)\d*$", "", name)
+            question = questions.setdefault(name, Question(title, written))
+            if name in OTHER_COLUMNS or question.written != written:
+                raise RuntimeError(f"Two columns would be called {name!r}. Change the cell's ID.")
+            question.cells[meta.grade_id] = float(meta.get("points", 0))
+    if not questions:
+        raise RuntimeError("No cell carries points. Start from notebooks/homework/template.ipynb.")
+    return questions
+
+
+def _release(source: NotebookNode) -> NotebookNode:
+    notebook = deepcopy(source)
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata = nbformat.from_dict({"kernelspec": kernel})  # widget state can hold answers
+    for step in (
+        preprocessors.LockCells(log=QUIET),
+        preprocessors.ClearSolutions(log=QUIET),
+        preprocessors.ClearHiddenTests(log=QUIET),
+        preprocessors.ClearMarkScheme(
+            log=QUIET, enforce_metadata=False, check_attachment_leakage=False
+        ),
+        preprocessors.ClearOutput(log=QUIET),
+    ):
+        notebook, _ = step.preprocess(notebook, {})
+    for cell in notebook.cells:
+        for picture in list(cell.get("attachments", ())):
+            if f"attachment:{picture}" not in cell.source.replace("%20", " "):
+                del cell.attachments[picture]
+    return notebook
