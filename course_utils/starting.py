@@ -33,6 +33,8 @@ def open_lab(directory: Path, options: Sequence[str] = ()) -> None:
         "jupyterlab",
         f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
     ]
+    # Without this, uploading a table of over 10 MB would drop the connection.
+    command.append("--ServerApp.tornado_settings={'websocket_max_message_size': 500000000}")
     # As if this environment were activated, so that "!pip install" in a notebook reaches it.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     with subprocess.Popen(
