@@ -79,7 +79,7 @@ class Gradebook:
         """What the tests gave for a question, if they have been run."""
         cells, marks = self._questions[name].cells, record.result.marks if record.result else {}
         return (
-            round(sum(marks[cell] for cell in cells), 4) if cells.keys() <= marks.keys() else None
+            round(sum(marks[cell] for cell in cells), 3) if cells.keys() <= marks.keys() else None
         )
 
     def marks(self, record: Record) -> dict[str, float | None]:
@@ -156,7 +156,7 @@ class Gradebook:
         if text.strip().lower() in ("", AWAITING):
             return None
         try:
-            mark = round(float(text.replace(",", ".")), 4)
+            mark = round(float(text.replace(",", ".")), 3)
         except ValueError:
             mark = math.nan
         points, record = self._questions[name].points, self.records[student]

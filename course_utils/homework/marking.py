@@ -29,12 +29,15 @@ class Result:
         The student's own cells, as (label, text, error), by the graded cell that they lead up to.
     problems
         What the instructor should look at.
+    cut_short_at
+        The time limit, if a cell reached it or crashed. A longer one might earn more marks.
     """
 
     marks: dict[str, float] = field(default_factory=dict)
     remarks: dict[str, str] = field(default_factory=dict)
     work: dict[str, list[tuple[str, str, str]]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    cut_short_at: int | None = None
 
 
 def mark(assignment: Assignment, cells: list[Cell], timeout: int, stop: Event) -> Result:
@@ -42,7 +45,8 @@ def mark(assignment: Assignment, cells: list[Cell], timeout: int, stop: Event) -
     steps, problems = merge(assignment, cells)
     codes = [step.text if step.kind == "code" else "" for step in steps]
     outputs, abandoned = run_cells(codes, assignment.files, timeout, stop)
-    result, work = Result(problems=problems), defaultdict(list)
+    result = Result(problems=problems, cut_short_at=timeout if abandoned else None)
+    work = defaultdict(list)
     for k, step in enumerate(steps):
         error = _error(outputs[k])
         if k in abandoned:

@@ -51,7 +51,7 @@ def merge(assignment: Assignment, cells: list[Cell]) -> tuple[list[Step], list[s
             steps.append(Step("test", name, kind, _test_code(original.source, assignment.seed)))
         elif not is_solution(original):
             steps.append(Step("given", name, kind, original.source))
-        if edited and not is_solution(original):
+        if not is_solution(original) and any(cell.text != original.source for cell in edited):
             problems.append(f"read-only cell {name} was changed, and the original was used")
         for is_copy, cell in following[name]:
             if not is_copy:

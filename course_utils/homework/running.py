@@ -20,6 +20,11 @@ from nbgrader.preprocessors import Execute
 from .assignment import QUIET
 from .kernel import call
 
+# The kernel starts in another folder, and the package may be a checkout that was never installed.
+PRELUDE = f"""
+__import__("sys").path.append({str(Path(__file__).parents[2])!r})
+{call("prepare", "globals()")}
+"""
 ENVIRONMENT = {
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
@@ -80,11 +85,12 @@ def _attempt(
         interrupt_on_timeout=False,
         shutdown_kernel="immediate",
     )
-    runner.nb = new_notebook(cells=[new_code_cell(call("prepare", "globals()")), *cells])
+    runner.nb = new_notebook(cells=[new_code_cell(PRELUDE), *cells])
     # With no kernel directories to search, the kernel is this very Python.
     runner.km = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), log=QUIET)
     runner.km.connection_file = str(scratch / "kernel.json")
-    if sys.platform != "win32":  # no ports for two kernels to race for
+    # Socket files leave no ports for two kernels to race for, but their paths must be short.
+    if sys.platform != "win32" and len(os.fsencode(scratch)) < 90:
         runner.km.transport, runner.km.ip = "ipc", str(scratch / "ipc")
     environment = os.environ | ENVIRONMENT | {"IPYTHONDIR": str(scratch / "ipython")}
     with runner.setup_kernel(

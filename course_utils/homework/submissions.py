@@ -104,12 +104,15 @@ def _read(path: Path, assignment: Assignment) -> Submission:
         seeds = [int(stamp.get("seed", assignment.seed))]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("is not a notebook, or is damaged") from None
-    titled = any(assignment.title in cell.text for cell in cells if cell.kind == "markdown")
+    lines = (line for cell in cells if cell.kind == "markdown" for line in cell.text.splitlines())
+    titled = any(line.lstrip("# ").rstrip() == assignment.title for line in lines)
     if not (titled or stamp.get("assignment") == assignment.name):
         raise ValueError(f"is not a copy of {assignment.name}")
     if not cells:
         raise ValueError("has no cells")
     code = "\n".join(cell.text for cell in cells if cell.kind == "code")
+    if not stamp and "BEGIN HIDDEN TESTS" in code:  # it was never issued, so it has no seed
+        return Submission(cells, ["this is a copy of the source, not of the student's notebook"])
     for seed in [*seeds, *map(int, SEED_LINE.findall(code)[:1])]:
         if seed != assignment.seed:
             problem = f"wrong seed: this copy has seed {seed}, not {assignment.seed}"

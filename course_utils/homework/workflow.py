@@ -44,8 +44,8 @@ def grade(assignment: Assignment, inbox: Path, folder: Path, timeout: int, jobs:
     submissions = find_submissions(inbox, assignment)
     _check_seed(submissions, assignment.seed)
     book = Gradebook(folder, assignment)
-    conditions = _fingerprint(assignment, timeout)
-    pending = _register(book, submissions, conditions)
+    conditions = _fingerprint(assignment)
+    pending = _register(book, submissions, conditions, timeout)
     stop, pool = Event(), ThreadPoolExecutor(jobs)
     try:
         if pending:
@@ -80,13 +80,13 @@ def _check_seed(submissions: dict[str, Submission], seed: int) -> None:
         )
 
 
-def _fingerprint(assignment: Assignment, timeout: int) -> str:
+def _fingerprint(assignment: Assignment) -> str:
     cells = [(cell.source, cell.metadata.nbgrader) for cell in assignment.cells.values()]
-    return hashlib.sha256(repr((cells, assignment.files, timeout)).encode()).hexdigest()
+    return hashlib.sha256(repr((cells, assignment.files)).encode()).hexdigest()
 
 
 def _register(
-    book: Gradebook, submissions: dict[str, Submission], conditions: str
+    book: Gradebook, submissions: dict[str, Submission], conditions: str, timeout: int
 ) -> list[tuple[str, Submission]]:
     """Give every student a record, and return those whose work has to be run."""
     pending = []
@@ -94,9 +94,10 @@ def _register(
         record = book.records.setdefault(student, Record())
         submission = submissions.get(student, Submission(problems=["no submission in the folder"]))
         record.notes = list(submission.problems)
+        more_time = record.result and timeout > (record.result.cut_short_at or timeout)
         if not submission.cells:
             record.notes += ["the marks are from an earlier submission"] * bool(record.result)
-        elif (record.digest, record.conditions) != (submission.digest, conditions):
+        elif more_time or (record.digest, record.conditions) != (submission.digest, conditions):
             record.notes.append(PENDING)
             pending.append((student, submission))
     return pending
