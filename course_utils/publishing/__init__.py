@@ -1,0 +1,1 @@
+"""The lessons outside JupyterLab: re-run for committing, or built into a static site."""

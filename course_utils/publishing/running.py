@@ -1,0 +1,52 @@
+"""Run a notebook from top to bottom, and keep only what is worth saving."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+CELL_TIMEOUT = 600  # seconds
+
+
+def run(path: Path, first: str = "") -> Any:
+    """The notebook with fresh outputs, after running the code `first` unseen.
+
+    Widget state is dropped. It would point at a kernel that is gone, and without it each
+    explorer shows its saved picture.
+    """
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
+    client = NotebookClient(
+        notebook,
+        timeout=CELL_TIMEOUT,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+        extra_arguments=["--log-level=ERROR"],
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, CellTimeoutError) as error:
+        raise ValueError(f"{path.name} does not run to the end.\n{error}") from None
+    del notebook.cells[0]
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info.pop("version", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    return notebook
+
+
+def refresh(paths: Sequence[Path]) -> None:
+    """Re-run notebooks in place. A folder stands for the notebooks directly inside it."""
+    for given in paths:
+        for path in sorted(given.glob("*.ipynb")) if given.is_dir() else [given]:
+            text = nbformat.writes(run(path)) + "\n"
+            path.write_text(text, encoding="utf-8", newline="\n")
+            print(f"Refreshed {path}", flush=True)
