@@ -2,6 +2,7 @@
 
 import json
 import math
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -135,7 +136,7 @@ class Gradebook:
     def _take_edits(self) -> None:
         seen = set()
         for row in read_rows(self.path) if self.path.exists() else []:
-            student = from_text(row.pop("student", ""))
+            student = unicodedata.normalize("NFC", from_text(row.pop("student", "")))
             if student in seen or not student.strip():
                 raise ValueError(f"{self.path} needs one row per student: see the row {student!r}.")
             seen.add(student)

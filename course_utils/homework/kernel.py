@@ -3,6 +3,7 @@
 import ast
 import random
 import sys
+import warnings
 from numbers import Real
 from typing import Any
 
@@ -49,13 +50,16 @@ def run_hidden(code: str, namespace: dict[str, Any], seed: int) -> Any:
     try:
         if isinstance(last, ast.Expr):
             tree.body.pop()
-        exec(compile(tree, "<hidden>", "exec"), scope)
-        if isinstance(last, ast.Expr):
-            value = eval(compile(ast.Expression(last.value), "<hidden>", "eval"), scope)
+        with warnings.catch_warnings(action="ignore"):  # the student may have made them errors
+            exec(compile(tree, "<hidden>", "exec"), scope)
+            if isinstance(last, ast.Expr):
+                value = eval(compile(ast.Expression(last.value), "<hidden>", "eval"), scope)
     except NotImplementedError:
         raise NotImplementedError from None
     except Mismatch as error:
         raise Mismatch(str(error)) from None
+    except NameError as error:
+        raise Mismatch(f"A hidden test needs {error.name}, which is not defined.") from None
     except AssertionError:
         raise Mismatch("A hidden test failed.") from None
     except BaseException as error:

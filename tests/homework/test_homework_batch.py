@@ -40,6 +40,7 @@ EXPECTED = {
     "visible_only": ("1", "2", ""),
     "borrowed": ("0", "2", ""),
     "syntax": ("0", "2", ""),
+    "misnamed": ("3", "0", ""),
     "noisy": ("3", "2", ""),
     "telltale": ("1", "2", ""),
     "helper": ("3", "2", ""),
@@ -97,6 +98,7 @@ def edit_cells(course):
         visible_only=new().put("q1-code", "slope = lambda x, t: 1.5"),
         borrowed=new().put("q1-code", borrowed),
         syntax=new().put("q1-code", "def slope(x, t)"),
+        misnamed=new().put("q2-code", "base_line = t.var()"),
         noisy=new().put("q1-code", NOISY),
         telltale=new().put("q1-code", TELLTALE),
         helper=helper.put("q1-code", "slope = lambda x, t: dot(x, t) / dot(x, x)"),
@@ -179,6 +181,7 @@ def test_submissions_are_untouched(graded):
 def test_feedback_says_why_marks_were_lost(graded):
     assert "wrong value. This hint is shown in the feedback." in graded.page("visible_only")
     assert "This function calls course_utils" in graded.page("borrowed")
+    assert "needs baseline, which is not defined" in graded.page("misnamed")
     assert "SyntaxError" in graded.page("syntax")
     assert "Not attempted" in graded.page("edited_test")
     assert "A hidden test stopped with ValueError" in graded.page("telltale")

@@ -50,6 +50,14 @@ def test_a_european_spreadsheet_is_read(graded):
     assert graded.rows()["student_01"]["total"] == "5.5"
 
 
+def test_an_accent_is_the_same_however_it_is_encoded(graded):
+    graded.blank().save(graded.inbox / "\u00e9l\u00e8ve.ipynb")
+    graded.enter("e\u0301le\u0300ve", q3="2")
+    assert graded.grade() == 0
+    assert len(graded.rows()) == 3
+    assert graded.rows()["\u00e9l\u00e8ve"]["total"] == "2"
+
+
 def test_an_automatic_mark_can_be_overruled_and_restored(graded):
     graded.enter("student_02", q1="1")
     assert graded.grade() == graded.grade() == 0
