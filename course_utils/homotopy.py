@@ -47,6 +47,9 @@ class Knots:
         above = np.maximum(below - 1, 0)
         length = self.lams[above] - self.lams[below]
         share = np.divide(lams - self.lams[below], length, out=0 * length, where=length > 0)
+        # A λ within rounding of a knot is that knot, so that its zeros stay exact.
+        share[abs(lams - self.lams[below]) <= ROUNDING * lams] = 0
+        share[(abs(lams - self.lams[above]) <= ROUNDING * lams) & (length > 0)] = 1
         return share[:, None] * self.weights[above] + (1 - share[:, None]) * self.weights[below]
 
 

@@ -7,6 +7,12 @@ from typing import Any
 MOST_ROWS = 30
 
 
+def number_text(value: float, style: str = ".3g") -> str:
+    """A number as text: 2130 rather than 2.13e+03, and never a negative zero."""
+    text = format(value, "z" + style)
+    return f"{float(text):.0f}" if "e+0" in text and abs(value) < 1e7 else text
+
+
 class Table:
     """A table to read.
 
@@ -37,7 +43,7 @@ class Table:
         if len(rows) > MOST_ROWS:
             rows = [*rows[:10], ["…"] * len(self.header), *rows[-10:]]
         return [
-            [format(cell, "z" + self.style) if isinstance(cell, float) else str(cell) for cell in r]
+            [number_text(cell, self.style) if isinstance(cell, float) else str(cell) for cell in r]
             for r in [self.header, *rows]
         ]
 

@@ -16,11 +16,16 @@ from ..shrinkage import ridge_path
 from ..sparsity import lasso_path
 from ..splits import Folds, as_splits, holdout
 from ..subsets import best_subset
-from ..tables import Result, Table
+from ..tables import Result, Table, number_text
 from ..validation import PenaltyCV, lasso_cv, ridge_cv, subset_cv
 
 FEWEST_ROWS = 8
 MOST_SUBSET_FEATURES = 18  # the search is repeated in every fold
+
+
+def standard_error(values: Array) -> float:
+    """Of their mean: sd / √N."""
+    return float(values.std(ddof=1) / len(values) ** 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +42,8 @@ class Contestant:
 
     @property
     def se(self) -> float:
-        """The standard error of `test_error`: sd(losses) / √(test rows)."""
-        return float(self.losses.std(ddof=1) / len(self.losses) ** 0.5)
+        """The standard error of `test_error`."""
+        return standard_error(self.losses)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -76,11 +81,11 @@ class Comparison(Result):
         for name, model in self.models.items():
             # Models miss the same hard rows, so a paired difference is far more precise.
             gaps = model.losses - reference
-            gap = f"{gaps.mean():+z.3g} ± {gaps.std(ddof=1) / len(gaps) ** 0.5:.2g}"
+            gap = f"{number_text(gaps.mean())} ± {number_text(standard_error(gaps), '.2g')}"
             used = np.count_nonzero(model.fit.weights)
             versus = "chosen" if name == self.chosen else gap
-            rows.append((name, model.setting, used, model.test_error, f"{model.se:.2g}", versus))
-        header = ["model", "setting", "features", "test error", "± se", "against the chosen"]
+            rows.append((name, model.setting, used, model.test_error, number_text(model.se, ".2g"), versus))
+        header = ["model", "setting", "features", "test error", "± se", "minus the chosen's"]
         split = f"{len(self.train)} training rows, {len(self.test)} test rows."
         return Table(header, rows, " ".join([split, *self.notes]))
 
@@ -96,9 +101,9 @@ class Comparison(Result):
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        from .figures import path_figure, residual_figure
+        from ..plots import chosen_paths, residuals
 
-        display(self.table(), path_figure(self), residual_figure(self))
+        display(self.table(), chosen_paths(self), residuals(self))
 
 
 def _split(data: Dataset, fraction: float, seed: int) -> tuple[Indices, Indices]:
@@ -153,7 +158,7 @@ def compare(
     for method, path in paths.items():
         cv_errors[f"{method}, CV"] = cv[method].mse.min()
         for judge, choice in (("CV", cv[method]), ("evidence", evidence[method])):
-            fits[f"{method}, {judge}"] = (path.at(choice.best_lam), f"λ = {choice.best_lam:.3g}")
+            fits[f"{method}, {judge}"] = (path.at(choice.best_lam), f"λ = {number_text(choice.best_lam)}")
             if choice.edge:
                 notes.append(f"For {method}, {judge} chose the {choice.edge} λ on its grid.")
     if m <= MOST_SUBSET_FEATURES:

@@ -10,6 +10,7 @@ from ..inputs import as_number
 from ..plots import style
 from ..posterior import RidgePosterior, ridge_posterior
 from ..shrinkage import ridge_path
+from ..tables import number_text
 from .controls import lam_slider, positions, slider
 from .engine import Explorer
 from .parts import (
@@ -71,7 +72,7 @@ def ridge(
         band.set_xy(between(data.grid, y - half, y + half, left))
         freedom = spectra[degree].degrees_of_freedom(lam)
         length = np.linalg.norm(sweep.path.weights[i])
-        return f"{sweep.errors(i)} ‖w‖ = {length:.3g}, degrees of freedom {freedom:.1f}."
+        return f"{sweep.errors(i)} ‖w‖ = {number_text(length)}, degrees of freedom {freedom:.1f}."
 
     moving = [band, curve, *weights.moving, *errors.moving, axis.cursor]
     return Explorer(figure, update, moving, lam=lam, degree=degree_slider())

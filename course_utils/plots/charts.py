@@ -1,4 +1,4 @@
-"""General charts: curves through data, lines, scatters, bars and histograms.
+"""General charts: curves through data, lines, scatters and bars.
 
 Further keywords, such as ``ylim`` or ``xscale``, go to matplotlib's ``Axes.set``.
 """
@@ -96,7 +96,8 @@ def scatter(
     shown = style.thinned(len(xs))
 
     def paint(ax: Axes) -> None:
-        ax.plot(xs[shown], ys[shown], **style.DATA | {"ms": 3.5, "alpha": 0.6, "mew": 0})
+        crowded = {"ms": 3.8, "alpha": 0.6, "mew": 0} if len(xs) > 60 else {}
+        ax.plot(xs[shown], ys[shown], **style.DATA | crowded)
         if diagonal:
             ends = [min(xs.min(), ys.min()), max(xs.max(), ys.max())]
             ax.plot(ends, ends, label="equal", **style.TRUTH)
@@ -127,17 +128,5 @@ def bars(
         ax.axhline(0, **style.FAINT)
         ax.set_xticks(places, [style.literal(str(name)) for name in names])
         finish(ax, **settings)
-
-    return Picture(paint)
-
-
-def histogram(series: Mapping[str, ArrayLike], **settings: Any) -> Picture:
-    """Outlines of each series' distribution, on shared bins."""
-
-    def paint(ax: Axes) -> None:
-        edges = np.histogram_bin_edges(np.concatenate([np.ravel(s) for s in series.values()]), 24)
-        for (label, values), look in zip(series.items(), cycle(style.SERIES)):
-            ax.stairs(np.histogram(values, edges)[0], edges, label=label, **look)
-        finish(ax, **{"ylabel": "count"} | settings)
 
     return Picture(paint)

@@ -18,7 +18,7 @@ from .charts import finish
 from .pictures import Picture
 
 MOST_LABELS = 10
-MOST_LINES = 60
+MOST_LINES = 500
 
 
 def draw_paths(ax: Axes, x: Array, weights: Array, names: Sequence[str], label_left: bool) -> None:

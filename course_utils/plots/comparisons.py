@@ -5,13 +5,14 @@ from statistics import NormalDist
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..plots import Picture, scatter, style
-from ..plots.charts import finish
-from ..plots.models import draw_paths
-from .comparison import Comparison
+from ..analysis.comparison import Comparison
+from . import style
+from .charts import finish, scatter
+from .models import draw_paths
+from .pictures import Picture
 
 
-def path_figure(study: Comparison) -> Picture:
+def chosen_paths(study: Comparison) -> Picture:
     """The ridge and lasso paths, with the λ that CV and the evidence chose."""
 
     def panel(method: str) -> Picture:
@@ -30,7 +31,7 @@ def path_figure(study: Comparison) -> Picture:
     return panel("ridge") | panel("lasso")
 
 
-def residual_figure(study: Comparison) -> Picture:
+def residuals(study: Comparison) -> Picture:
     """The chosen model on the test rows: its predictions, and two views of its residuals."""
     t = study.data.t[study.test]
     y = study.models[study.chosen].fit.predict(study.data.X[study.test])
