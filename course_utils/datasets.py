@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .inputs import Array, Names, as_count, as_floats, as_number
+from .inputs import Array, Mask, Names, as_count, as_floats, as_number
 from .resources import DATA
 from .tables import Result, Table
 
@@ -32,7 +32,7 @@ class Dataset(Result):
     t: Array
     feature_names: Names
     target_name: str = "t"
-    train: NDArray[np.bool_] | None = None
+    train: Mask | None = None
     notes: tuple[str, ...] = ()
 
     def table(self) -> Table:

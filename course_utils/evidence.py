@@ -61,7 +61,7 @@ class RidgeEvidence(Evidence):
 
 
 def gaussian_constant(problem: Problem, beta: Array) -> Array:
-    """The log-likelihood of a perfect fit. Integrating out an intercept costs a point and ½ log N."""
+    """The log-likelihood of a perfect fit. An intercept, integrated out, uses up one point."""
     of_intercept = problem.intercept * np.log(len(problem.t)) / 2
     return problem.dimension / 2 * np.log(beta / (2 * np.pi)) - of_intercept
 

@@ -44,7 +44,7 @@ def compress(problem: Problem) -> Compressed:
             R = np.linalg.cholesky(gram).T
             z = np.linalg.solve(R.T, Phi.T @ t)
             return Compressed(R, z, column_norms(t - Phi @ np.linalg.solve(R, z)) ** 2, "gram")
-    both = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
+    both: Any = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
     rotated_t = both[:, m:].reshape(-1, *t.shape[1:])
     return Compressed(both[:m, :m], rotated_t[:m], column_norms(rotated_t[m:]) ** 2, "qr")
 

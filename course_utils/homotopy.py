@@ -11,7 +11,7 @@ and its column enters, or an active weight reaches 0 and its column leaves.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -182,7 +182,7 @@ def _verified(knots: Knots, stop: float, active: ActiveSet, problem: Problem) ->
     as arithmetic can tell, so the path ends with them. If they do not, there is no answer.
     """
 
-    def sound(lams: Array, W: Array) -> Array:
+    def sound(lams: Array, W: Array) -> Any:
         misses = violations((active.t - W @ active.Phi.T) @ active.Phi, W, lams[:, None])
         terms = np.linalg.norm(problem.t) + abs(W) @ problem.norms
         return (misses <= 1e-11 * np.outer(terms, problem.norms)).all(axis=1)

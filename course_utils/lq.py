@@ -72,16 +72,21 @@ def _error(w: Array, gram: Array, correlations: Array) -> Array:
     return ((w @ gram / 2 - correlations) * w).sum(axis=-1)
 
 
-def _search(cost: Callable[[Array], Array], grid: Array) -> float:
+def _search(cost: Callable[[Array], Array], grid: Array) -> Array:
     """The global minimum along a line: zoom in on each of the grid's lowest dips."""
-    values = np.pad(cost(grid), 1, constant_values=np.inf)
-    dips = np.flatnonzero((values[1:-1] <= values[:-2]) & (values[1:-1] <= values[2:]))
-    best = grid[dips[np.argsort(values[dips + 1])[:4]]]
-    offsets = (grid[1] - grid[0]) * np.arange(-40, 41) / 40
-    for _ in range(3):
+    values = np.concatenate([[np.inf], cost(grid), [np.inf]])
+    dips = np.flatnonzero((values[1:-1] < values[:-2]) & (values[1:-1] <= values[2:]))
+    best = grid[dips[np.argsort(values[dips + 1])[:12]]]
+    offsets = (grid[1] - grid[0]) * np.arange(-32, 33) / 32
+    for _ in range(4):
         trials = best[:, None] + offsets
-        best, offsets = trials[np.arange(len(best)), cost(trials).argmin(axis=1)], offsets / 40
-    return float(best[cost(best).argmin()])
+        best, offsets = trials[np.arange(len(best)), cost(trials).argmin(axis=1)], offsets / 32
+    return best[cost(best).argmin()]
+
+
+def _lowest(costs: Array) -> int:
+    """The first cost that is lowest to within rounding, so list the sparse candidates first."""
+    return int((costs <= costs.min() + 1e-14 * abs(costs.min())).argmax())
 
 
 def lq_constrained(
@@ -97,11 +102,18 @@ def lq_constrained(
     reach = np.inf if q == 0 and bound >= 1 else bound * (q > 0)
     candidates = np.diag(np.clip(correlations / np.diag(gram), -reach, reach))
     if q > 0:
-        position = _search(
-            lambda p: _error(bound * lq_boundary(q, p), gram, correlations), np.arange(1024) / 256
-        )
-        candidates = np.vstack([candidates, bound * lq_boundary(q, position)])
-    return problem.fit(candidates[_error(candidates, gram, correlations).argmin()] + 0.0)
+
+        def on_boundary(position: Array) -> Array:
+            """Each quadrant takes one unit, in which |w₁/w₂| runs over about 60 powers of ten."""
+            quadrant, share = np.divmod(position, 1)
+            ratio = np.exp(np.sinh(10 * share - 5))
+            w = np.stack([(-1) ** quadrant * ratio, (-1) ** (quadrant // 2)], axis=-1)
+            w /= np.maximum(ratio, 1)[..., None]
+            return bound * w / np.linalg.norm(w, q, axis=-1, keepdims=True)
+
+        best = _search(lambda p: _error(on_boundary(p), gram, correlations), np.arange(2048) / 512)
+        candidates = np.vstack([candidates, on_boundary(best)])
+    return problem.fit(candidates[_lowest(_error(candidates, gram, correlations))] + 0.0)
 
 
 def lq_penalised(
@@ -129,5 +141,11 @@ def lq_penalised(
     # The answer has ‖w‖_q <= ‖free‖_q; and a single column's own fit covers q near 0.
     alone = abs(correlations[0]) / gram[0, 0]
     reach = 2 * max(alone, float(lq_norm(free, max(q, 0.25))))
-    first = _search(cost, reach * np.arange(-4096, 4097) / 4096)
-    return problem.fit(complete(np.array(first)))
+
+    def first_weight(position: Array) -> Array:
+        """From -reach to reach, in steps that shrink towards 0, since units may differ widely."""
+        return reach * np.sinh(60 * position) / np.sinh(60)
+
+    best = _search(lambda p: cost(first_weight(p)), np.arange(-4096, 4097) / 4096)
+    candidates = np.array([0, first_weight(best)])
+    return problem.fit(complete(candidates)[_lowest(cost(candidates))])

@@ -15,14 +15,14 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .centring import Problem, centre
 from .choosing import warn_of_edge
 from .evidence import Evidence, as_beta, gaussian_constant, maximise_evidence
 from .factorisation import Compressed, compress, decompose
 from .fits import Fit
-from .inputs import Array, as_count, as_lams
+from .inputs import Array, Mask, as_count, as_lams
 from .laplace import laplace_moments
 from .progress import progress
 from .tables import Table
@@ -46,7 +46,7 @@ class LassoEvidence(Evidence):
 
     mean: Array
     sd: Array
-    converged: NDArray[np.bool_]
+    converged: Mask
     _problem: Problem
 
     @property

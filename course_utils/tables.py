@@ -7,7 +7,7 @@ from typing import Any
 MOST_ROWS = 30
 
 
-def number_text(value: float, style: str = ".3g") -> str:
+def number_text(value: Any, style: str = ".3g") -> str:
     """A number as text: 2130 rather than 2.13e+03, and never a negative zero."""
     text = format(value, "z" + style)
     return f"{float(text):.0f}" if "e+0" in text and abs(value) < 1e7 else text

@@ -11,7 +11,7 @@ from .centring import Problem, centre, column_norms
 from .choosing import edge_message, edge_of, require_variation, warn_of_edge
 from .factorisation import Spectrum, decompose
 from .homotopy import follow_path
-from .inputs import Array, as_data, as_lams
+from .inputs import Array, Indices, Mask, as_data, as_lams
 from .progress import progress
 from .shrinkage import ridge_grid
 from .splits import Folds, Split, as_splits
@@ -130,7 +130,7 @@ def cross_validate(
     if not choices:
         raise ValueError("candidates is empty: give at least one.")
 
-    def mean_loss(train: Array, test: Array, candidate: Any) -> float:
+    def mean_loss(train: Indices, test: Indices, candidate: Any) -> float:
         model = fit(inputs[train], targets[train], candidate)
         predictions = np.ravel(getattr(model, "predict", model)(inputs[test]))
         if len(predictions) != len(test) or not np.isfinite(predictions).all():
@@ -149,7 +149,7 @@ def _path_errors(
 ) -> Callable[..., Array]:
     """Score a whole path on a fold. Centring and scaling see the training rows alone."""
 
-    def errors(train: Array, test: Array) -> Array:
+    def errors(train: Indices, test: Indices) -> Array:
         problem = centre(Phi[train], t[train], intercept, standardize)
         weights = solve(problem) / problem.scale
         misses = (Phi[test] - problem.Phi_mean) @ weights.T
@@ -188,7 +188,7 @@ def ridge_cv(
     )
     if shortcut:
         errors, doubtful = _leave_one_out(spectrum, grid)
-        for row in progress(np.flatnonzero(doubtful), "Rows of leverage 1"):
+        for row in progress(np.flatnonzero(doubtful).tolist(), "Rows of leverage 1"):
             errors[row] = refit(*splits[row])
         result = PenaltyCV(grid, errors, np.ones(len(targets)))
     else:
@@ -198,7 +198,7 @@ def ridge_cv(
     return result
 
 
-def _leave_one_out(spectrum: Spectrum, lams: Array) -> tuple[Array, Array]:
+def _leave_one_out(spectrum: Spectrum, lams: Array) -> tuple[Array, Mask]:
     """Squared leave-one-out misses, N × len(lams), and the rows where rounding spoils them.
 
     Both t - y and 1 - h are summed from their parts: one outside the column space, and one
@@ -227,11 +227,12 @@ def _leave_one_out(spectrum: Spectrum, lams: Array) -> tuple[Array, Array]:
 
 
 def lasso_grid(problem: Problem) -> Array:
-    """100 values of λ, from λ_max to below the path's last knot, over at most 8 decades."""
+    """At least 100 values of λ, from λ_max to below the path's last knot."""
     knots = follow_path(problem).lams
     if knots[0] == 0:
         return np.geomspace(1, 1e-3, 100)
-    return knots[0] * np.geomspace(1, np.clip(knots[-2] / knots[0] / 10, 1e-8, 1e-3), 100)
+    decades = np.clip(np.log10(knots[0] / knots[-2]) + 1, 3, 15)
+    return knots[0] * np.logspace(0, -decades, max(100, int(12 * decades)))
 
 
 def lasso_cv(
@@ -267,7 +268,7 @@ def subset_cv(
     """Cross-validate the size of `best_subset`, repeating the search inside each fold."""
     design, targets = as_data(Phi, t)
 
-    def errors(train: Array, test: Array) -> Array:
+    def errors(train: Indices, test: Indices) -> Array:
         fits = best_subset(design[train], targets[train], intercept=intercept)
         return np.array([fit.mse(design[test], targets[test]) for fit in fits])
 

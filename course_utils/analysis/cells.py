@@ -73,7 +73,11 @@ def _workbook(raw: bytes, sheet: str | None) -> Grid:
     except (zipfile.BadZipFile, KeyError, OSError):
         raise ValueError("This is not a readable .xlsx file. Save it as .xlsx or as CSV.") from None
     with book:
-        names = [name for name in book.sheet_names if not book.parse(name, header=None, nrows=HEADER_WITHIN).empty]
+        names = [
+            name
+            for name in book.sheet_names
+            if not book.parse(name, header=None, nrows=HEADER_WITHIN).empty
+        ]
         chosen = [name for name in names if sheet is None or key(str(name)) == key(sheet)]
         if len(chosen) != 1:
             raise ValueError(f"The sheets with data are {names}. Choose one with sheet='...'.")
@@ -103,8 +107,8 @@ def _text(raw: bytes, sep: str | None, encoding: str | None) -> Grid:
     if sep is None:
         start = "".join(content[:200_000].splitlines(keepends=True)[:60])
         dialect = clevercsv.Sniffer().sniff(start, delimiters=[",", ";", "\t", "|"])
-        sep = dialect.delimiter if dialect else ""
-    if len(sep) != 1:
+        sep = dialect.delimiter if dialect else None
+    if sep is None or len(sep) != 1:
         raise ValueError(
             "Cannot tell what separates the columns, and a table needs at least two. Pass one "
             "character, such as sep=',' or sep=';'."
@@ -181,7 +185,9 @@ def find_columns(grid: Grid, target: str | None) -> Sheet:
 def _is_footer(rows: list[Row], width: int) -> bool:
     """Whether the last row is a lone remark, or is labelled as a total and no other row is."""
     last = rows[-1][1]
-    words = [(j, c) for j, c in enumerate(last) if isinstance(c, str) and re.search("[^\\W\\d]{2}", c)]
+    words = [
+        (j, c) for j, c in enumerate(last) if isinstance(c, str) and re.search("[^\\W\\d]{2}", c)
+    ]
     if width > 1 and filled(last) == 1 and words and words[0][0] == 0:
         return True
     return any(

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..inputs import Array
+from ..inputs import Array, Mask
 from .cells import Cell, key, text
 from .numerals import decimal_marks, parse, parse_column
 
@@ -49,7 +48,9 @@ class Column:
         """Whether at least half of the cells, or of the different cells, are numbers."""
         counts = Counter(cell for cell in self._sample if key(cell) not in BLANK_NUMBER)
         numbers = [c for c in counts if not np.isnan([parse(c, "."), parse(c, ",")]).all()]
-        most = 2 * sum(counts[c] for c in numbers) >= counts.total() or 2 * len(numbers) > len(counts)
+        most = 2 * sum(counts[c] for c in numbers) >= counts.total() or 2 * len(numbers) > len(
+            counts
+        )
         return bool(numbers) and most
 
     @cached_property
@@ -86,9 +87,9 @@ class Column:
             return "an identifier"
         if DATE_NAME.fullmatch(name):
             return "dates or times"
-        if COUNTER_NAME.fullmatch(name) and len(set(self.cells)) == len(self.cells):
-            if all(text(cell).isdigit() for cell in self.cells):
-                return "row numbers"
+        counts_rows = COUNTER_NAME.fullmatch(name) and len(set(self.cells)) == len(self.cells)
+        if counts_rows and all(text(cell).isdigit() for cell in self.cells):
+            return "row numbers"
         if not self.is_numeric and (reason := self.why_not_categories()):
             return reason
         blanks = BLANK_NUMBER if self.is_numeric else BLANK
@@ -108,7 +109,9 @@ class Column:
                     "Say which mark is the decimal one: decimal='.' or decimal=','."
                 )
         unread = ~np.isfinite(values)
-        unread[unread] = [key(self.cells[i]) not in BLANK_NUMBER for i in np.flatnonzero(unread)]
+        unread[unread] = [
+            key(self.cells[i]) not in BLANK_NUMBER for i in np.flatnonzero(unread).tolist()
+        ]
         if unread.any():
             raise ValueError(
                 f"{self._place(unread)} is not a number like the rest. Correct it, or empty the "
@@ -116,6 +119,6 @@ class Column:
             )
         return values
 
-    def _place(self, where: NDArray[np.bool_]) -> str:
+    def _place(self, where: Mask) -> str:
         i = int(where.argmax())
         return f"In row {self.row_numbers[i]}, column {self.name!r}, {text(self.cells[i])[:40]!r}"

@@ -35,6 +35,7 @@ class Contestant:
     fit: Fit
     setting: str
     losses: Array
+    cv_error: float | None  # on the training rows, if CV did the tuning
 
     @property
     def test_error(self) -> float:
@@ -82,10 +83,13 @@ class Comparison(Result):
             # Models miss the same hard rows, so a paired difference is far more precise.
             gaps = model.losses - reference
             gap = f"{number_text(gaps.mean())} ± {number_text(standard_error(gaps), '.2g')}"
-            used = np.count_nonzero(model.fit.weights)
-            versus = "chosen" if name == self.chosen else gap
-            rows.append((name, model.setting, used, model.test_error, number_text(model.se, ".2g"), versus))
-        header = ["model", "setting", "features", "test error", "± se", "minus the chosen's"]
+            rows.append([
+                name, model.setting, np.count_nonzero(model.fit.weights),
+                "" if model.cv_error is None else model.cv_error,
+                f"{number_text(model.test_error, '.4g')} ± {number_text(model.se, '.2g')}",
+                "chosen" if name == self.chosen else gap,
+            ])  # fmt: skip
+        header = ["model", "setting", "features", "CV error", "test error ± se", "minus the chosen"]
         split = f"{len(self.train)} training rows, {len(self.test)} test rows."
         return Table(header, rows, " ".join([split, *self.notes]))
 
@@ -158,7 +162,10 @@ def compare(
     for method, path in paths.items():
         cv_errors[f"{method}, CV"] = cv[method].mse.min()
         for judge, choice in (("CV", cv[method]), ("evidence", evidence[method])):
-            fits[f"{method}, {judge}"] = (path.at(choice.best_lam), f"λ = {number_text(choice.best_lam)}")
+            fits[f"{method}, {judge}"] = (
+                path.at(choice.best_lam),
+                f"λ = {number_text(choice.best_lam)}",
+            )
             if choice.edge:
                 notes.append(f"For {method}, {judge} chose the {choice.edge} λ on its grid.")
     if m <= MOST_SUBSET_FEATURES:
@@ -174,6 +181,7 @@ def compare(
             Fit(fit.weights, fit.intercept, data.feature_names),
             setting,
             fit.residuals(X_test, t_test) ** 2,
+            cv_errors.get(name),
         )
         for name, (fit, setting) in fits.items()
     }

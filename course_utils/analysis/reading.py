@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..datasets import Dataset
-from ..inputs import Array
+from ..inputs import Array, Mask
 from .cells import find_columns, key, read_grid
 from .columns import Column
 
@@ -69,12 +69,18 @@ def read_table(
     keep = _complete_rows([goal, *chosen], values, notes)
     blocks: dict[str, Array] = {}
     for column in chosen:
-        new = {column.name: values[column][keep]} if column in values else _indicators(column, keep, notes)
+        new = (
+            {column.name: values[column][keep]}
+            if column in values
+            else _indicators(column, keep, notes)
+        )
         if repeated := (blocks.keys() | {goal.name}) & new.keys():
             raise ValueError(f"Two columns are called {repeated.pop()!r}. Rename one of them.")
         blocks |= new
         if len(blocks) * keep.sum() > MOST_ENTRIES:
-            raise ValueError(f"That is over {MOST_ENTRIES:,} numbers. Pick fewer with features=[...].")
+            raise ValueError(
+                f"That is over {MOST_ENTRIES:,} numbers. Pick fewer with features=[...]."
+            )
     if not blocks:
         raise ValueError(" ".join(["No column is left to predict from.", *notes]))
 
@@ -138,7 +144,7 @@ def _choose(
     return chosen
 
 
-def _complete_rows(columns: list[Column], values: dict[Column, Array], notes: list[str]) -> Array:
+def _complete_rows(columns: list[Column], values: dict[Column, Array], notes: list[str]) -> Mask:
     """Which rows have a value in every one of the columns."""
     gaps = {
         c: np.isnan(values[c]) if c in values else np.array([label is None for label in c.labels])
@@ -158,7 +164,7 @@ def _complete_rows(columns: list[Column], values: dict[Column, Array], notes: li
     return ~missing
 
 
-def _indicators(column: Column, keep: Array, notes: list[str]) -> dict[str, Array]:
+def _indicators(column: Column, keep: Mask, notes: list[str]) -> dict[str, Array]:
     """A 0/1 column for each category but the first, which the intercept stands for."""
     labels = np.array(column.labels, dtype=object)[keep]
     first, *others = sorted(set(labels), key=key)

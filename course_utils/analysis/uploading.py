@@ -25,7 +25,9 @@ class Upload:
         self.file = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx", description="Your table")
         self.target = widgets.Dropdown(description="Predict", disabled=True)
         self.message, self.output = widgets.HTML(), widgets.Output()
-        self.widget = widgets.VBox([widgets.HBox([self.file, self.target]), self.message, self.output])
+        self.widget = widgets.VBox(
+            [widgets.HBox([self.file, self.target]), self.message, self.output]
+        )
         self.file.observe(self._list_columns, "value")
         self.target.observe(self._analyse, "value")
 
@@ -70,7 +72,9 @@ class Upload:
             except (ValueError, ArithmeticError) as error:
                 self._complain(error)
                 return
-            display(self.data, self.comparison, self.comparison.weights(), analysis(self.comparison))
+            display(
+                self.data, self.comparison, self.comparison.weights(), analysis(self.comparison)
+            )
             self._say(f"Predicting {self.target.value}.")
 
     def __repr__(self) -> str:

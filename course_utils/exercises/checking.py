@@ -102,7 +102,9 @@ def _shown(value: Any) -> str:
     return f"{value:.7g}" if isinstance(value, float) else repr(value)
 
 
-def _diagnose(task: Exercise, cases: list[Any], results: list[Any], actual: Any, expected: Any) -> str:
+def _diagnose(
+    task: Exercise, cases: list[Any], results: list[Any], actual: Any, expected: Any
+) -> str:
     for mistake, maker in task.mistakes.items():
         if all(_same(result, _attempt(maker, case)[0]) for case, result in zip(cases, results)):
             return mistake
@@ -148,8 +150,10 @@ def check(function: Function, name: str | None = None, *, seed: int | None = Non
                 f"{label} = " + _shown(value).replace("\n", "\n" + " " * (len(label) + 3))
                 for label, value in rows
             )
-            return Verdict(task, "wrong", _diagnose(task, cases, results, actual, expected), example)
+            return Verdict(
+                task, "wrong", _diagnose(task, cases, results, actual, expected), example
+            )
     if any(changed):
-        message = "The values are right, but your function changes its inputs. Write a = a - b, not a -= b."
+        message = "The values are right, but your inputs were changed. Use a = a - b, not a -= b."
         return Verdict(task, "wrong", message)
     return Verdict(task, "correct", f"{name} passed on {len(cases)} fresh inputs.")

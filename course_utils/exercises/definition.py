@@ -4,25 +4,29 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 Function = Callable[..., Any]
+Number = Any  # a float, or one of NumPy's
 Inputs = Callable[[np.random.Generator, int], tuple[Any, ...]]
 
 EXERCISES: dict[str, "Exercise"] = {}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Exercise:
-    """See `exercise`. Calling one calls its solution."""
+    """Made by `exercise`. Calling one calls its solution.
+
+    Set `mistakes` to map each sentence that names a mistake to a function that makes it.
+    """
 
     solution: Function
     inputs: Inputs
     hint: str
-    mistakes: dict[str, Function]
+    mistakes: dict[str, Function] = field(default_factory=dict)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.solution(*arguments)
@@ -44,9 +48,7 @@ class Exercise:
         return "\n".join([f"def {definition.name}({', '.join(self.parameters)}):", *body])
 
 
-def exercise(
-    inputs: Inputs, hint: str = "", mistakes: dict[str, Function] | None = None
-) -> Callable[[Function], Exercise]:
+def exercise(inputs: Inputs, hint: str = "") -> Callable[[Function], Exercise]:
     """Make the decorated function the solution of an exercise of the same name.
 
     Parameters
@@ -56,12 +58,10 @@ def exercise(
         should make the problem grow, so that the first failure shown is a small one.
     hint
         Shown folded away.
-    mistakes
-        Maps a sentence that names a mistake to a function that makes it.
     """
 
     def define(solution: Function) -> Exercise:
-        EXERCISES[solution.__name__] = made = Exercise(solution, inputs, hint, mistakes or {})
+        EXERCISES[solution.__name__] = made = Exercise(solution, inputs, hint)
         return made
 
     return define

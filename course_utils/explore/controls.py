@@ -23,7 +23,9 @@ class StepSlider(widgets.SelectionSlider):
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and self.options and value is not None:
-            value = min((number for _, number in self.options), key=lambda n: abs(n - value))
+            numbers = [number for _, number in self.options]
+            if value not in numbers:
+                value = min(numbers, key=lambda number: abs(number - value))
         super().__setattr__(name, value)
 
 

@@ -89,7 +89,7 @@ def series_lags(series: ArrayLike | None = None) -> Explorer:
     times = (np.arange(len(values)) + (1700 if series is None else 0))[shown]
 
     figure, (left, middle, right) = style.panels(3, [1.8, 1, 1])
-    left.plot(times, t[shown], label="actual", **style.DATA | {"ms": 3})
+    left.plot(times, t[shown], label="actual", **style.vary(style.DATA, ms=3))
     forecast = line(left, style.FIT, "predicted one step ahead", lw=1.6)
     left.set(xlabel="year" if series is None else "time", ylim=style.padded(values))
     left.set(ylabel="sunspot number" if series is None else "value")

@@ -71,13 +71,13 @@ def repeated_samples() -> Explorer:
     left.set(xlabel="x", ylabel="t", ylim=(-3, 11))
     dots = line(right, style.DATA, "fits", ms=3, color=style.BLUE)
     outline = line(right, style.CURSOR, "95% region")
-    cross = right.plot(*truth, label="truth", **style.CROSS | {"color": style.ORANGE})[0]
+    cross = right.plot(*truth, label="truth", **style.vary(style.CROSS, color=style.ORANGE))[0]
     right.set(xlabel="intercept $w_0$", ylabel="slope $w_1$", xlim=(-3, 5), ylim=(-0.1, 1.7))
     style.legend(left)
     style.legend(right)
 
     def update(n: int, sample: int) -> str:
-        Phi = np.column_stack([np.ones(n), np.linspace(*ends, n)])
+        Phi = np.column_stack([np.ones(n), np.linspace(0, 7, n)])
         targets = (Phi @ truth)[:, None] + np.random.default_rng(sample).normal(size=(n, 60))
         w0, w1 = least_squares(Phi, targets, intercept=False).weights
         fits.set_data(*style.strokes(ends, w0[:, None] + w1[:, None] * ends))

@@ -9,6 +9,7 @@ from ..inputs import Array
 from ..plots import style
 from ..projection import least_squares
 from ..simulation import bias_variance
+from ..tables import number_text
 from .controls import Counter, slider, steps
 from .engine import Explorer
 from .parts import ErrorPanel, cursor, draw_sample, line
@@ -53,7 +54,8 @@ def overfitting() -> Explorer:
         errors.show(np.array(DEGREES), train, test)
         floor.set_data([-1, DEGREES[-1] + 1], [max(noise**2, 1e-9)] * 2)
         rule.set_xdata([degree])
-        return f"Training error {round(train[degree], 9):.3g}, test error {round(test[degree], 9):.3g}."
+        both = (number_text(round(error[degree], 9)) for error in (train, test))
+        return "Training error {}, test error {}.".format(*both)
 
     return Explorer(
         figure,

@@ -106,7 +106,7 @@ def ridge_disc() -> Explorer:
         spot.set_data(*w[:, None])
         for curve, values in zip(curves, [*path.weights.T, bounds]):
             curve.set_data(axis.x, values)
-        return f"w = ({w[0]:z.3f}, {w[1]:z.3f}), on the edge of the disc of radius s = {bounds[i]:.3f}."
+        return f"w = ({w[0]:z.3f}, {w[1]:z.3f}), on the circle of radius s = {bounds[i]:.3f}."
 
     correlation = slider("correlation", -0.95, 0.95, 0.9, 0.05)
     moving = [disc, contour, trace, spot, *curves, axis.cursor]
@@ -151,7 +151,7 @@ def bayesian_updating() -> Explorer:
         lines.set_data(*style.strokes(ends[:, 1], samples @ ends.T))
         points.set_data(x[:n], t[:n])
         spread = np.sqrt(np.diag(covariance))
-        return f"Posterior mean {pair(mean)}, standard deviations {pair(spread)}. Outlines are at 2 sd."
+        return f"Posterior mean {pair(mean)}, sd {pair(spread)}. Outlines are drawn at 2 sd."
 
     moving = [posterior, prior, likelihood, cross, lines, points]
     lam = lam_slider(0.1, 100, 0.2, zero=False)  # λ = 0 would be no distribution at all

@@ -118,7 +118,7 @@ def lars_steps(data: Dataset | None = None) -> Explorer:
     draw_paths(left, bounds, path.weights, names, label_left=False)
     left.set(xlabel="bound s", ylabel="weight")
     rule = cursor(left)
-    thick = {"lw": min(14, 170 / len(names)), "solid_capstyle": "butt"}
+    thick: style.Style = {"lw": min(14, 170 / len(names)), "solid_capstyle": "butt"}
     active = line(right, style.FIT, "active", **thick)
     waiting = line(right, style.FAINT, "inactive", **thick | {"lw": thick["lw"] / 2.5})
     level = line(right, style.SECOND, "λ", lw=1.5)

@@ -25,7 +25,7 @@ def _prior(w: Array, q: float) -> Array:
 
 
 def lq_ball() -> Explorer:
-    """q and s: the ball ‖w‖_q <= s, and the prior and thresholding rule of the penalty |w/s|^q / q."""
+    """q and s: the ball ‖w‖_q <= s, and the prior and thresholding rule of |w/s|^q / q."""
     w_ls = np.array([2.2, 0.9])
     Phi, t = two_features(0.3, w_ls)
     half = np.append(np.geomspace(1e-3, 0.1, 8), np.linspace(0.12, 4, 150))

@@ -3,13 +3,14 @@
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import NullLocator
-from numpy.typing import ArrayLike
+from numpy.typing import Array
 
 from ..choosing import whole_curve
 from ..inputs import Array
 from ..plots import style
 from ..shrinkage import ridge_path
 from ..splits import k_fold
+from ..tables import number_text
 from ..validation import PenaltyCV, ridge_cv
 from .controls import positions, slider
 from .engine import Explorer
@@ -33,7 +34,7 @@ def cv_folds(
     n, lam = len(data.t), penalty_slider(data, "ridge", value=0.1)
     lams, most = positions(lam), min(n, 21)
 
-    def fit_folds(k: int) -> list[tuple[Array, Array, Array, Array]]:
+    def fit_folds(k: int) -> list[tuple[Indices, Array, Array, Array]]:
         found = []
         for train, test in k_fold(n, k):
             path = ridge_path(Phi[train], data.t[train], lams)
@@ -72,7 +73,10 @@ def cv_folds(
         bars.set_data(*style.stems(np.arange(1.0, k + 1), floor, heights))
         current.set_data([fold, fold], [floor, heights[fold - 1]])
         pooled.set_data([0, k + 1], [score, score])
-        return f"Fold {fold} of {k} holds out {len(test)}, with error {errors[fold - 1]:.3g}. CV error {score:.3g}."
+        return (
+            f"Fold {fold} of {k} has error {number_text(errors[fold - 1])}. "
+            f"Pooled over all {k}, the CV error is {number_text(score)}."
+        )
 
     fold, k = slider("fold", 1, most, 1), slider("K", 2, most, min(5, most))
     moving = [curve, misses, held_out, bars, current, pooled]
@@ -108,8 +112,9 @@ def cv_map(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
         curve.set_data(data.grid, fits[degree].curve(i))
         here.set_data([axis.x[i]], [degree])
         return (
-            f"CV error {scores[degree, i]:.3g}, test error {fits[degree].test[i]:.3g}. The lowest CV "
-            f"error is {scores.min():.3g}, at degree {best_degree} and λ = {axis.lams[best]:g}."
+            f"CV error {number_text(scores[degree, i])}, "
+            f"test error {number_text(fits[degree].test[i])}. The lowest CV error is "
+            f"{number_text(scores.min())}, at degree {best_degree} and λ = {axis.lams[best]:g}."
         )
 
     return Explorer(figure, update, [curve, here], lam=lam, degree=degree_slider())

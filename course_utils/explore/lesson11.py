@@ -54,7 +54,8 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
         w = weights[method][i]
         leaders = [study.data.feature_names[j] for j in np.argsort(-abs(w))[:3] if w[j]]
         return (
-            f"Features in use: {np.count_nonzero(w)}. Largest weights: {', '.join(leaders) or 'none'}. "
+            f"Features in use: {np.count_nonzero(w)}. "
+            f"Largest weights: {', '.join(leaders) or 'none'}. "
             f"CV chooses λ = {cv.best_lam:.3g}."
         )
 

@@ -65,7 +65,11 @@ def draw_sample(ax: Axes, data: Sample, points: bool = True) -> None:
         ax.plot(data.x_test[shown], data.t_test[shown], label="test", **style.HELD_OUT)
     if points:
         shown = style.thinned(len(data.x))
-        ax.plot(data.x[shown], data.t[shown], **style.DATA | {"ms": 4.5 if len(data.x) < 60 else 3})
+        ax.plot(
+            data.x[shown],
+            data.t[shown],
+            **style.vary(style.DATA, ms=4.5 if len(data.x) < 60 else 3),
+        )
     ax.set(xlabel="x", ylabel="t", xlim=style.padded(data.grid, 0.03))
     ax.set_ylim(style.padded(np.append(data.t, data.t_test), 0.35))
 
@@ -154,10 +158,10 @@ def weight_plane(ax: Axes, reach: float) -> None:
     ax.set(xlabel="$w_1$", ylabel="$w_2$", xlim=(-reach, reach), ylim=(-reach, reach), aspect=1)
 
 
-def two_features(correlation: float, w_ls: Sequence[float]) -> tuple[Array, Array]:
+def two_features(correlation: float, w_ls: Array) -> tuple[Array, Array]:
     """A 2 × 2 problem with unit columns, and this correlation and least-squares solution."""
     Phi = np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]])
-    return Phi, Phi @ np.array(w_ls)
+    return Phi, Phi @ w_ls
 
 
 def contour_through(Phi: Array, w_ls: Array, w: Array) -> Array:

@@ -1,6 +1,7 @@
 """Polynomial ridge and lasso paths for every degree, worked out before the first slider moves."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..paths import RegularizationPath
 from ..progress import progress
 from ..shrinkage import ridge_path
 from ..sparsity import lasso_path
+from ..tables import number_text
 from .controls import StepSlider, lam_slider, positions, slider
 from .samples import TOP_DEGREE, Sample
 
@@ -31,7 +33,7 @@ class Sweep:
     def errors(self, i: int) -> str:
         """The errors at position i, as text."""
         train = self.train[i] if self.train[i] > 1e-12 * self.train.max() else 0
-        return f"Training error {train:.3g}, test error {self.test[i]:.3g}."
+        return f"Training error {number_text(train)}, test error {number_text(self.test[i])}."
 
 
 def sweeps(data: Sample, method: str, lam: StepSlider) -> list[Sweep]:
@@ -46,7 +48,7 @@ def sweeps(data: Sample, method: str, lam: StepSlider) -> list[Sweep]:
 
 
 def penalty_slider(data: Sample, *methods: str, value: float, zero: bool = True) -> StepSlider:
-    """A λ slider that runs from next to no penalty to a flat fit. Only the lasso's has t's units."""
+    """A λ slider from next to no penalty to a flat fit. Only the lasso's λ has t's units."""
     n = len(data.t)
     tops = {"ridge": 40.0 * n, "lasso": n * float(np.std(data.t))}
     high = max(tops[method] for method in methods)
@@ -54,6 +56,6 @@ def penalty_slider(data: Sample, *methods: str, value: float, zero: bool = True)
     return lam_slider(low, high, value, zero=zero)
 
 
-def degree_slider(value: int = 14, lowest: int = 0) -> object:
+def degree_slider(value: int = 14, lowest: int = 0) -> Any:
     """A slider for the polynomial's degree."""
     return slider("degree", lowest, TOP_DEGREE, value)

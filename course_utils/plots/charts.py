@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from ..inputs import Array, as_data, as_vector
 from . import style
 from .pictures import Picture
+from .style import Style
 
 Curve = Callable[[Array], Array]
 
@@ -40,7 +41,8 @@ def curves(
 ) -> Picture:
     """Data as points, with each model, a function of x, as a curve through them."""
     inputs, targets = as_data(as_vector(x, "x"), t)
-    grid = np.linspace(*settings.get("xlim", (inputs.min(), inputs.max())), 400)
+    low, high = settings.get("xlim", (inputs.min(), inputs.max()))
+    grid = np.linspace(low, high, 400)
     # Evaluate now: by the time the picture is drawn, a loop's variables will have moved on.
     heights = {label: model(grid) for label, model in (models or {}).items()}
     limits = band(grid) if band else None
@@ -53,7 +55,7 @@ def curves(
             ax.plot(grid, y, label=label, **look)
         if limits:
             ax.fill_between(grid, *limits, **style.SHADE)
-        defaults = {"xlabel": "x", "ylabel": "t", "ylim": style.padded(targets, 0.35)}
+        defaults: Style = {"xlabel": "x", "ylabel": "t", "ylim": style.padded(targets, 0.35)}
         finish(ax, **defaults | settings)
 
     return Picture(paint)
@@ -67,7 +69,7 @@ def lines(
     mark: Mapping[str, float] | None = None,
     **settings: Any,
 ) -> Picture:
-    """Named series against x, or the columns of an array. `level` and `mark` add rules across and up."""
+    """Named series, or an array's columns, against x. `level` and `mark` add straight rules."""
 
     def paint(ax: Axes) -> None:
         looks = cycle(style.SERIES)
@@ -96,8 +98,8 @@ def scatter(
     shown = style.thinned(len(xs))
 
     def paint(ax: Axes) -> None:
-        crowded = {"ms": 3.8, "alpha": 0.6, "mew": 0} if len(xs) > 60 else {}
-        ax.plot(xs[shown], ys[shown], **style.DATA | crowded)
+        crowded: Style = {"ms": 3.8, "alpha": 0.6, "mew": 0} if len(xs) > 60 else {}
+        ax.plot(xs[shown], ys[shown], **style.vary(style.DATA, **crowded))
         if diagonal:
             ends = [min(xs.min(), ys.min()), max(xs.max(), ys.max())]
             ax.plot(ends, ends, label="equal", **style.TRUTH)

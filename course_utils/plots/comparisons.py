@@ -38,7 +38,7 @@ def residuals(study: Comparison) -> Picture:
     name = style.literal(study.data.target_name)
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(t)) for i in range(len(t))]
     expected = np.mean(t - y) + np.std(t - y) * np.array(quantiles)
-    across = {"xlabel": f"predicted {name}"}
+    across: style.Style = {"xlabel": f"predicted {name}"}
     return (
         scatter(
             y,

@@ -42,7 +42,7 @@ def draw_paths(ax: Axes, x: Array, weights: Array, names: Sequence[str], label_l
         ax.spines["right"].set_visible(True)
         ax.spines["left"].set_visible(False)
     for j, height, look in zip(named, heights, cycle(style.SERIES)):
-        ax.plot(x, weights[:, j], **look | {"lw": 1.6})
+        ax.plot(x, weights[:, j], **style.vary(look, lw=1.6))
         ax.annotate(
             style.literal(names[j], 16), (x[end], weights[end, j]),
             xytext=(-0.05 if label_left else 1.05, height), textcoords="axes fraction",
@@ -115,11 +115,11 @@ def folds(splits: Sequence[Split], **settings: Any) -> Picture:
 
 def surface(X: Array, model: Callable[[Array], Array], **settings: Any) -> Picture:
     """Labelled contours of a model of two inputs, over the points X."""
-    first, second = np.meshgrid(*(np.linspace(*style.padded(column), 60) for column in X.T))
+    first, second = np.meshgrid(*(np.linspace(*style.padded(column), num=60) for column in X.T))
     heights = model(np.column_stack([first.ravel(), second.ravel()])).reshape(first.shape)
 
     def paint(ax: Axes) -> None:
-        ax.plot(*X.T, **style.DATA | {"ms": 2.5, "alpha": 0.3, "mew": 0, "zorder": 1})
+        ax.plot(*X.T, **style.vary(style.DATA, ms=2.5, alpha=0.3, mew=0, zorder=1))
         ax.clabel(ax.contour(first, second, heights, 7, colors=style.BLUE), fontsize=10)
         finish(ax, **settings)
 

@@ -1,4 +1,4 @@
-"""Figures as a notebook stores them: a compact PNG, with a description for those who cannot see it."""
+"""Figures as a notebook stores them: a compact PNG, with a description in words."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -20,7 +20,9 @@ def describe(figure: Figure) -> str:
     sentences = []
     for ax in figure.axes:
         key = ax.get_legend()
-        title = ax.get_title("left") or ax.get_title() or (key and key.get_title().get_text())
+        title = (
+            ax.get_title("left") or ax.get_title() or (key.get_title().get_text() if key else "")
+        )
         axes = " against ".join(filter(None, [ax.get_ylabel(), ax.get_xlabel()]))
         series = ", ".join(text.get_text() for text in key.get_texts()) if key else ""
         sentences.append(": ".join(filter(None, [title, axes, series])))

@@ -31,6 +31,11 @@ SERIES = [FIT, SECOND, THIRD, FOURTH]
 MOST_POINTS = 2000
 
 
+def vary(look: Style, **changes: Any) -> Style:
+    """One of the looks above, with some changes."""
+    return look | changes
+
+
 def panels(
     count: int = 1, widths: Sequence[float] | None = None, height: float = 3.3
 ) -> tuple[Figure, list[Axes]]:

@@ -1,0 +1,65 @@
+"""One executed notebook as the body of a web page."""
+
+import re
+from html import unescape
+from typing import Any
+
+from latex2mathml.converter import convert
+from nbconvert import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+
+from .frames import ASSETS, MIME, templates
+
+
+def mathml(latex: str, display: str) -> str:
+    """Mathematics that a browser draws by itself, with no script to wait for."""
+    # Left to itself, a browser stretches every bracket to the tallest thing beside it.
+    markup = convert(latex, display=display)
+    return re.sub(
+        r"<mo>(&#x0007C;|&#x02016;|&#x0002F;)</mo>",
+        r'<mo stretchy="false" lspace="0" rspace="0">\1</mo>',
+        markup,
+    )
+
+
+class _Renderer(IPythonRenderer):
+    def inline_math(self, body: str) -> str:
+        return mathml(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return f'<span class="formula">{mathml(body, "block")}</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, re.sub(r"^([^:#]*)\.ipynb(?=#|$)", r"\1.html", url), title)
+
+
+def markdown(source: str) -> str:
+    """Markdown as HTML, with links between lessons pointing at their pages."""
+    return MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=False)).render(source)
+
+
+def recordings(notebook: Any) -> list[dict[str, Any]]:
+    """The explorers that were recorded while the notebook ran."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output.data[MIME] for output in outputs if MIME in output.get("data", {})]
+
+
+def body(notebook: Any) -> str:
+    """The notebook's cells and outputs as HTML."""
+    explorer = templates().get_template("explorer.html")
+    exporter = HTMLExporter(
+        raw_template=(ASSETS / "cells.html.j2").read_text(encoding="utf-8"),
+        filters={"prose": markdown, "explorer": lambda recording: explorer.render(e=recording)},
+    )
+    return exporter.from_notebook_node(notebook)[0]
+
+
+def heading(notebook: Any, fallback: str) -> tuple[str, str]:
+    """A lesson's title, and the question that it sets in bold, as plain text."""
+    opening = next((c.source for c in notebook.cells if c.cell_type == "markdown"), "")
+    title, question = re.search(r"^# (.+)", opening, re.M), re.search(r"\*\*(.+?\?)\*\*", opening)
+    plain = [re.sub(r"[$_*`]", "", unescape(m[1])) if m else "" for m in (title, question)]
+    return plain[0] or fallback, plain[1]
