@@ -11,24 +11,28 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .fits import Fit
-from .inputs import EPS, Array, Names, as_data, column_names
+from .inputs import EPS, Array, Indices, Names, as_data, column_names
 
 
 def column_norms(A: Array) -> Array:
     """The length of each column, without a squared copy of the matrix."""
-    return np.sqrt(np.einsum("i...,i...->...", A, A))
+    return np.sqrt(A @ A if A.ndim == 1 else np.einsum("ij,ij->j", A, A))
 
 
-def subtract_means(A: Array) -> tuple[Array, Array, Array]:
+def subtract_means(A: Array, in_place: bool = False) -> tuple[Array, Array, Array]:
     """The centred columns, their means and their lengths. A constant becomes exactly 0."""
     n = len(A)
     average = np.full(n, 1 / n)
     mean = average @ A
-    centred = A - mean
-    drift = average @ centred  # the rounding error of the first mean
+    centred = np.subtract(A, mean, out=A if in_place else None)
+    norms, offsets = column_norms(centred), n**0.5 * abs(mean)
+    if (offsets < 4 * norms).all():
+        return centred, mean, norms
+    # Beside a large mean, that mean's rounding error matters, and may be all that is left.
+    drift = average @ centred
     centred -= drift
     norms = column_norms(centred)
-    varies = norms > 2 * EPS * n**0.5 * abs(mean)
+    varies = norms > 2 * EPS * offsets
     if not varies.all():
         centred *= varies
     return centred, mean + drift, norms * varies
@@ -77,9 +81,25 @@ def centre(
             "Remove intercept=False, or scale the columns yourself."
         )
     design, targets = as_data(Phi, t, several_outputs)
+    return _problem(design, targets, intercept, standardize, column_names(Phi), in_place=False)
+
+
+def centre_rows(Phi: Array, t: Array, rows: Indices, intercept: bool, standardize: bool) -> Problem:
+    """`centre` for some rows of data that it has accepted already."""
+    return _problem(Phi.take(rows, axis=0), t[rows], intercept, standardize, None, in_place=True)
+
+
+def _problem(
+    design: Array,
+    targets: Array,
+    intercept: bool,
+    standardize: bool,
+    names: Names | None,
+    in_place: bool,
+) -> Problem:
     n, m = design.shape
     if intercept:
-        design, Phi_mean, norms = subtract_means(design)
+        design, Phi_mean, norms = subtract_means(design, in_place)
         targets, t_mean, _ = subtract_means(targets)
     else:
         Phi_mean, t_mean, norms = np.zeros(m), np.zeros(()), column_norms(design)
@@ -88,9 +108,7 @@ def centre(
         scale = np.where(norms > 0, norms / n**0.5, 1.0)
         design /= scale  # our own centred copy, never the caller's array
         norms = norms / scale
-    return Problem(
-        design, targets, norms, Phi_mean, t_mean, scale, bool(intercept), column_names(Phi)
-    )
+    return Problem(design, targets, norms, Phi_mean, t_mean, scale, bool(intercept), names)
 
 
 def standardized(X: ArrayLike) -> Array:

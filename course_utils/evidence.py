@@ -1,6 +1,7 @@
 """The evidence p(t | λ, β) for ridge: the probability of the data with the weights averaged out."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,8 +9,8 @@ from numpy.typing import ArrayLike
 from .centring import Problem, centre
 from .choosing import edge_message, edge_of, require_variation, warn_of_edge
 from .factorisation import Spectrum, decompose
-from .inputs import EPS, Array, as_lams, as_number
-from .shrinkage import ridge_grid
+from .inputs import Array, as_lams, as_number
+from .shrinkage import ridge_range
 from .tables import Result, Table
 
 
@@ -74,40 +75,44 @@ def as_beta(beta: float | None, problem: Problem) -> float | None:
     return as_number(beta, "beta", positive=True)
 
 
-def _evaluate(spectrum: Spectrum, lams: Array, beta: float | None) -> tuple[RidgeEvidence, Array]:
-    """The evidence at each λ, and its slope against log λ."""
-    ratio = spectrum.s**2 / lams[:, None]
-    given_up = 1 / (1 + ratio)
-    kept = ratio * given_up
-    rss = spectrum.rss + given_up**2 @ spectrum.z**2
-    penalty = (kept * given_up) @ spectrum.z**2  # λ‖ŵ‖²
-    best_betas = spectrum.problem.dimension / (rss + penalty) if beta is None else None
-    betas = np.full(len(lams), beta) if best_betas is None else best_betas
+def _terms(spectrum: Spectrum, lams: Any, beta: float | None) -> tuple[Any, Any, Any, Any]:
+    """At one λ or many: the RSS, the penalty λ‖ŵ‖², β, and Σ s² / (s² + λ)."""
+    squares = spectrum.s**2
+    totals = np.add.outer(lams, squares)
+    kept, shrunk = squares / totals, spectrum.z**2 / totals
+    rss = spectrum.rss + lams**2 * (shrunk / totals).sum(axis=-1)
+    penalty = lams * (kept * shrunk).sum(axis=-1)
+    betas = spectrum.problem.dimension / (rss + penalty) if beta is None else beta + 0 * lams
+    return rss, penalty, betas, kept.sum(axis=-1)
+
+
+def _evaluate(spectrum: Spectrum, lams: Array, beta: float | None) -> RidgeEvidence:
+    rss, penalty, betas, _ = _terms(spectrum, lams, beta)
     fit = gaussian_constant(spectrum.problem, betas) - betas * rss / 2
-    complexity = (betas * penalty + np.log1p(ratio).sum(axis=1)) / 2
-    slope = (kept.sum(axis=1) - betas * penalty) / 2
-    return RidgeEvidence(lams, fit - complexity, betas, fit, complexity), slope
+    complexity = (betas * penalty + np.log1p(spectrum.s**2 / lams[:, None]).sum(axis=1)) / 2
+    return RidgeEvidence(lams, fit - complexity, betas, fit, complexity)
 
 
 def maximise_evidence(spectrum: Spectrum, beta: float | None) -> RidgeEvidence:
     """The evidence on a grid that reaches every peak, with the peaks themselves added to it."""
     from scipy.optimize import brentq
 
-    high, low = ridge_grid(spectrum)[[0, -1]]
+    def slope(log_lam: Any) -> Any:
+        """Twice the log evidence's slope against log λ."""
+        _, penalty, betas, kept = _terms(spectrum, np.exp(log_lam), beta)
+        return kept - betas * penalty
+
+    high, low = ridge_range(spectrum)
     length = np.sum((spectrum.z / spectrum.s) ** 2)
     noise = spectrum.rss / max(spectrum.problem.dimension, 1) if beta is None else 1 / beta
-    if noise > 0 and length > 0:  # at a peak, λ = Σ s²/(s² + λ) / (β‖ŵ‖²)
-        low = np.clip(noise / length / 100, low * EPS**2, low)
-    grid = np.geomspace(high, low, max(100, int(6 * np.log10(high / low))))
+    if noise > 0 and length > 0:  # the slope is 0 only where λ = Σ s²/(s² + λ) / (β‖ŵ‖²)
+        low = min(max(np.log(noise / length / 100), low - 70), low)
+    logs = np.linspace(high, low, max(100, int(3 * (high - low))))
 
-    def slope_at(log_lam: float) -> float:
-        return _evaluate(spectrum, np.exp([log_lam]), beta)[1][0]
-
-    _, slope = _evaluate(spectrum, grid, beta)
-    flat = 1e-12  # slopes this small are rounding, on the plateau at either end
-    brackets = np.flatnonzero((slope[:-1] < -flat) & (slope[1:] > flat))
-    peaks = [brentq(slope_at, *np.log(grid[i : i + 2]), xtol=1e-9) for i in brackets]
-    return _evaluate(spectrum, np.sort(np.append(grid, np.exp(peaks)))[::-1], beta)[0]
+    slopes, flat = slope(logs), 1e-12  # smaller slopes are rounding, on the plateau at either end
+    brackets = np.flatnonzero((slopes[:-1] < -flat) & (slopes[1:] > flat))
+    peaks = [brentq(slope, logs[i], logs[i + 1], xtol=1e-9) for i in brackets]
+    return _evaluate(spectrum, np.exp(np.sort(np.append(logs, peaks))[::-1]), beta)
 
 
 def ridge_evidence(
@@ -135,6 +140,6 @@ def ridge_evidence(
     beta = as_beta(beta, problem)
     if lams is None:
         return maximise_evidence(decompose(problem), beta)
-    result, _ = _evaluate(decompose(problem), as_lams(lams, positive=True), beta)
+    result = _evaluate(decompose(problem), as_lams(lams, positive=True), beta)
     warn_of_edge(result.edge)
     return result

@@ -14,11 +14,11 @@ import numpy as np
 from .centring import Problem, column_norms
 from .inputs import EPS, Array
 
-# Forming ΦᵀΦ is many times faster than QR on tall data, but squares the condition number.
-GRAM_WORTH_TRYING = 20_000  # entries in Φ
-GRAM_WORST_CONDITION = 1e5
+SMALL, LARGE = 2_000, 20_000  # entries in Φ
 # An ordinary SVD is accurate relative to the longest column, so it needs similar lengths.
 SIMILAR_LENGTHS = 100
+
+SVD = tuple[Array, Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,23 +28,50 @@ class Compressed:
     R: Array
     z: Array
     outside: Any
-    method: str  # "gram", "qr", or "none" if Φ was no taller than wide
+    method: str  # "gram", "qr", or "none" if Φ was small or wide
+
+
+def _units(problem: Problem) -> Any:
+    """What to divide the non-zero columns by: one number if they are of similar length."""
+    lengths = problem.norms[problem.norms > 0]
+    longest = lengths.max(initial=0) or 1.0
+    return longest if SIMILAR_LENGTHS * lengths.min(initial=np.inf) >= longest else lengths
+
+
+def _through_gram(A: Array, rank: int, unit: Any) -> tuple[Array, Array] | None:
+    """The singular values and right singular vectors of A / unit, from AᵀA, if that is safe.
+
+    This is many times faster than QR, but it squares the condition number. We give up at most
+    6 of the 16 digits for that on a large problem, and 3 on a middling one.
+    """
+    if A.size < SMALL:
+        return None
+    squares, V = np.linalg.eigh(A.T @ A / np.multiply.outer(unit, unit))
+    squares, V = squares[::-1][:rank], V[:, ::-1][:, :rank]
+    safe = squares[0] < (1e6 if A.size >= LARGE else 1e3) * squares[-1]
+    return (np.sqrt(squares), V.T) if safe else None
 
 
 def compress(problem: Problem) -> Compressed:
-    """Write Φ = QR with orthonormal Q, and keep only R and z = Qᵀt."""
+    """Write Φ = QR with orthonormal columns in Q, and keep only R (M × M) and z = Qᵀt."""
     Phi, t = problem.Phi, problem.t
     n, m = Phi.shape
-    if n <= m + 1:
+    if n <= m + 1 or Phi.size < SMALL:
         return Compressed(Phi, t, np.zeros(t.shape[1:]), "none")
-    if Phi.size >= GRAM_WORTH_TRYING and problem.norms.all():
-        gram = Phi.T @ Phi
-        eigenvalues = np.linalg.eigvalsh(gram / np.outer(problem.norms, problem.norms))
-        if eigenvalues[-1] < GRAM_WORST_CONDITION * eigenvalues[0]:
-            R = np.linalg.cholesky(gram).T
-            z = np.linalg.solve(R.T, Phi.T @ t)
-            return Compressed(R, z, column_norms(t - Phi @ np.linalg.solve(R, z)) ** 2, "gram")
-    both: Any = np.linalg.qr(np.column_stack([Phi, t]), mode="r")
+    unit = _units(problem)
+    if problem.norms.all() and (found := _through_gram(Phi, m, unit)):
+        s, Vt = found
+        inverse = (Vt / unit).T / s  # of R
+        z = inverse.T @ (Phi.T @ t)
+        outside = column_norms(t - Phi @ (inverse @ z)) ** 2
+        return Compressed(s[:, None] * Vt * unit, z, outside, "gram")
+
+    # Block by block, to save memory: a block's rows can be replaced by their triangle.
+    block = max(8192, 4 * m)
+    both: Any = np.empty((0, m + t[:1].size))
+    for start in range(0, n, block):
+        rows = np.column_stack([Phi[start : start + block], t[start : start + block]])
+        both = np.linalg.qr(np.vstack([both, rows]), mode="r")
     rotated_t = both[:, m:].reshape(-1, *t.shape[1:])
     return Compressed(both[:m, :m], rotated_t[:m], column_norms(rotated_t[m:]) ** 2, "qr")
 
@@ -59,19 +86,17 @@ class Spectrum:
     z: Array
     rss: Any  # of least squares: the squared length of the part of t that U cannot reach
     condition: float  # of the columns at about unit length: how far rounding errors are magnified
-    _method: str
-    _small_U: Array  # of the compressed problem
+    _U: Array | None
 
     @cached_property
     def U(self) -> Array:
-        """An orthonormal basis of the column space. It has N rows, so it is built on demand."""
-        Phi = self.problem.Phi
-        if self._method == "gram":
-            return Phi @ (self.Vt.T / self.s)
-        if self._method == "qr":
-            Q = np.linalg.qr(np.column_stack([Phi, self.problem.t])).Q
-            return Q[:, : Phi.shape[1]] @ self._small_U
-        return self._small_U
+        """An orthonormal basis of the column space. If it is tall, it is built only on demand."""
+        if self._U is not None:
+            return self._U
+        U = self.problem.Phi @ (self.Vt.T / self.s)
+        if self.condition > 30:  # dividing by s has magnified rounding errors: square it up again
+            U = U @ np.linalg.inv(np.linalg.cholesky(U.T @ U)).T
+        return U
 
     def weights(self, lams: float | Array) -> Array:
         """Ridge weights V diag(s / (s² + λ)) Uᵀt: a row per λ, or a row per output."""
@@ -85,14 +110,11 @@ class Spectrum:
 
 def decompose(problem: Problem) -> Spectrum:
     """The SVD of the design, without the directions that are only rounding error."""
-    small = compress(problem)
-    used = problem.norms > 0
-    lengths = problem.norms[used] if used.any() else np.ones(1)
-    similar = lengths.max() <= SIMILAR_LENGTHS * lengths.min()
+    small, unit = compress(problem), _units(problem)
+    used, similar = problem.norms > 0, np.ndim(unit) == 0
 
     # Rank is decided on columns of about unit length, so that it does not depend on units.
-    unit = lengths.max() if similar else lengths
-    U, s, Vt = _svd(small.R[:, used] / unit)
+    U, s, Vt = _svd(small.R[:, used] / unit, small.method, problem.dimension)
     # A column is known only to a fraction EPS of its size before it was centred.
     offset = len(problem.t) ** 0.5 * (problem.Phi_mean / problem.scale)[used] / unit
     rounding = s[:1] * max(problem.Phi.shape) ** 0.5 + column_norms((Vt * offset).T)
@@ -113,7 +135,7 @@ def decompose(problem: Problem) -> Spectrum:
     rss = small.outside + column_norms(small.z - U @ z) ** 2
     if len(s) == problem.dimension:
         rss = np.zeros_like(rss)  # interpolation: what is left is rounding
-    if len(s) < len(lengths) and lengths.max() > 1e6 * lengths.min():
+    if not similar and len(s) < len(unit) and unit.max() > 1e6 * unit.min():
         miss = small.R @ (z.T / s @ directions).T - U @ z
         if np.linalg.norm(miss) > 1e-3 * np.linalg.norm(problem.t):
             raise ValueError(
@@ -121,16 +143,24 @@ def decompose(problem: Problem) -> Spectrum:
                 "would ruin the fit. Rescale them: PolynomialBasis does by default, and "
                 "cu.standardized does it for any design."
             )
-    return Spectrum(problem, s, directions, z, rss, condition, small.method, U)
+    return Spectrum(
+        problem, s, directions, z, rss, condition, U if small.method == "none" else None
+    )
 
 
-def _svd(A: Array) -> tuple[Array, Array, Array]:
-    """The thin SVD. LAPACK is quicker on the tall one of A and Aᵀ."""
+def _svd(A: Array, method: str, dimension: int) -> SVD:
+    """The thin SVD of a compressed design."""
+    if method == "gram":  # the rows are perpendicular already
+        s = column_norms(A.T)
+        return np.eye(len(s)), s, A / s[:, None]
+    if A.shape[1] >= 2 * len(A) > 2 and (found := _through_gram(A.T, dimension, 1.0)):
+        s, Ut = found
+        return Ut.T, s, Ut @ A / s[:, None]
     V, s, Ut = np.linalg.svd(A.T, full_matrices=False)
     return Ut.T, s, V.T
 
 
-def _graded_svd(A: Array) -> tuple[Array, Array, Array]:
+def _graded_svd(A: Array) -> SVD:
     """Jacobi's SVD, which keeps small singular values accurate beside very long columns."""
     from scipy.linalg import lapack, qr
 

@@ -10,13 +10,14 @@ are straight lines in λ. The segment ends at a knot, where an inactive correlat
 and its column enters, or an active weight reaches 0 and its column leaves.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .centring import Problem
-from .factorisation import compress
+from .factorisation import Compressed, compress
 from .inputs import Array, Indices
 from .progress import progress
 
@@ -56,51 +57,64 @@ class Knots:
 class ActiveSet:
     """The active columns, their signs, and the straight segment of the path that they define.
 
-    With Φ_A = QR, the weights solve R w = Qᵀt - λ R⁻ᵀ signs. Working with R, and never with
-    Φ_AᵀΦ_A, keeps high polynomial degrees accurate. Each segment starts afresh from t, so the
-    weights' rounding errors do not pile up along the path.
+    Rotating Φ and t together changes no error and no correlation. We keep them rotated so that
+    the k active columns form a triangle R in the top k rows. With z for the rotated t, the
+    weights then solve R w = z[:k] - λ R⁻ᵀ signs, and z[k:] is what they cannot reach.
+
+    Working with R, and never with RᵀR, keeps high polynomial degrees accurate. Each segment is
+    solved afresh, so the weights' rounding errors do not pile up along the path.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        from scipy import linalg
+    def __init__(self, problem: Problem, small: Compressed) -> None:
+        from scipy.linalg import blas, lapack
 
-        small = compress(problem)
-        self.linalg, self.Phi, self.t = linalg, small.R, small.z
-        n, m = self.Phi.shape
+        self._rotate, self._solve = blas.drot, lapack.dtrtrs
+        n, m = small.R.shape
+        self.table = np.empty((n, m + 1))  # [Φ t], rotated
+        self.table[:, :m], self.table[:, m] = small.R, small.z
+        self.z = self.table[:, m]
+        self.triangle = np.zeros((min(n, m),) * 2, order="F")
         self.columns = np.empty(0, dtype=np.intp)
         self.signs = np.zeros(m)  # 0 marks an inactive column
-        self.Q, self.R = np.eye(n, order="F"), np.empty((n, 0), order="F")
         norms = np.where(problem.norms > 0, problem.norms, 1.0)
         rounding = ROUNDING * np.linalg.norm(problem.t)
         self.least_correlation, self.least_weight = rounding * norms, rounding / norms
 
     def enter(self, j: int, sign: float) -> None:
-        k, column = len(self.columns), self.Phi[:, j].copy()
-        self.Q, self.R = self.linalg.qr_insert(
-            self.Q, self.R, column, k, "col", overwrite_qru=True, check_finite=False
-        )
+        """Reflect the rows below the triangle, so that column j extends it."""
+        k = len(self.columns)
+        below = self.table[k:]
+        mirror = below[:, j].copy()
+        length = math.copysign(math.sqrt(mirror @ mirror), mirror[0])
+        mirror[0] += length
+        below -= (mirror / (length * mirror[0]))[:, None] * (mirror @ below)
+        below[1:, j] = 0
+        self.triangle[: k + 1, k] = self.table[: k + 1, j]
         self._set(j, sign, np.concatenate([self.columns, [j]]))
 
     def leave(self, j: int) -> None:
+        """Taking a column out leaves a step in the triangle. Rotate pairs of rows to mend it."""
         stays = self.columns != j
-        self.Q, self.R = self.linalg.qr_delete(
-            self.Q, self.R, int(stays.argmin()), 1, "col", overwrite_qr=True, check_finite=False
-        )
-        self._set(j, 0, self.columns[stays])
+        columns, first = self.columns[stays], int(stays.argmin())
+        for i, column in enumerate(columns[first:].tolist(), start=first):
+            upper, lower = self.table[i], self.table[i + 1]
+            a, b = upper.item(column), lower.item(column)
+            length = math.hypot(a, b)
+            self._rotate(upper, lower, a / length, b / length, overwrite_x=1, overwrite_y=1)
+            lower[column] = 0
+        k = len(columns)
+        self.triangle[:k, first:k] = self.table[:k, columns[first:]]
+        self._set(j, 0, columns)
 
     def _set(self, j: int, sign: float, columns: Indices) -> None:
         self.signs[j], self.columns = sign, columns
-        self.z = self.t @ self.Q
-        self.pull = self._solve(self.signs[columns], transpose=True)
-
-    def _solve(self, vector: Array, transpose: bool = False) -> Array:
-        """R⁻¹ vector, or R⁻ᵀ vector."""
-        return self.linalg.lapack.dtrtrs(self.R, vector, trans=transpose)[0]
+        self.R = self.triangle[:, : len(columns)]  # LAPACK looks only at the square part
+        self.pull = self._solve(self.R, self.signs[columns], trans=1)[0]
 
     def weights(self, lam: float) -> Array:
         """All M weights at a λ on this segment."""
         w = np.zeros(len(self.signs))
-        w[self.columns] = self._solve(self.z[: len(self.columns)] - lam * self.pull)
+        w[self.columns] = self._solve(self.R, self.z[: len(self.columns)] - lam * self.pull)[0]
         return w
 
     def next_event(self, lam: float, drop: bool) -> tuple[float, int, float]:
@@ -110,33 +124,32 @@ class ActiveSet:
         """
         k, A = len(self.columns), self.columns
         # An inactive column's correlation is a + λb, and must stay within ±λ.
-        a = (self.Q[:, k:] @ self.z[k:]) @ self.Phi
-        b = (self.Q[:, :k] @ self.pull) @ self.Phi
+        a, b = (self.z[k:] @ self.table[k:])[:-1], (self.pull @ self.table[:k])[:-1]
         side, deficit = np.sign(a), abs(a)
         rate = 1 - side * b
         real = deficit > self.least_correlation
         if drop:  # An active weight is w(0) - λd, and must keep its sign.
             against = -self.signs[A]
-            deficit[A] = shortfall = against * self._solve(self.z[:k])
-            rate[A] = against * self._solve(self.pull)
+            deficit[A] = shortfall = against * self._solve(self.R, self.z[:k])[0]
+            rate[A] = against * self._solve(self.R, self.pull)[0]
             real[A] = shortfall > self.least_weight[A]
-        else:
-            real[A] = False
 
         when = np.zeros(len(a))
         np.divide(deficit, np.maximum(rate, deficit / lam), out=when, where=real)
         # Among tied events take the lowest column, a rule that cannot go round in circles.
-        j = int((when >= when[when.argmax()] * (1 - TIE)).argmax())
-        return float(when[j]), j, side[j]
+        j = int((when >= when.item(when.argmax()) * (1 - TIE)).argmax())
+        return when.item(j), j, side.item(j)
 
 
 def follow_path(problem: Problem, stop: float = 0.0, drop: bool = True) -> Knots:
     """The knots from λ_max down to `stop`. Without the `drop` step this is plain LARS."""
-    active = ActiveSet(problem)
-    correlations = active.t @ active.Phi
+    small = compress(problem)
+    active = ActiveSet(problem, small)
+    correlations = small.z @ small.R
     correlations[abs(correlations) <= active.least_correlation] = 0
     lam = float(abs(correlations).max(initial=0))
-    lams, weights = [lam], [np.zeros(len(correlations))]
+    lams = [lam]
+    weights: list[Array] = [np.zeros(len(correlations))]
     if lam <= stop:
         return Knots(np.array(lams), np.array(weights), [])
 
@@ -165,7 +178,7 @@ def follow_path(problem: Problem, stop: float = 0.0, drop: bool = True) -> Knots
 
     knots = Knots(np.array(lams), np.array(weights), events)
     knots.weights[abs(knots.weights) <= active.least_weight] = 0
-    return _verified(knots, stop, active, problem) if drop else knots
+    return _verified(knots, stop, small, problem) if drop else knots
 
 
 def violations(correlations: Array, w: Array, lam: float | Array) -> Array:
@@ -174,7 +187,7 @@ def violations(correlations: Array, w: Array, lam: float | Array) -> Array:
     return np.where(w == 0, inactive, abs(correlations - lam * np.sign(w)))
 
 
-def _verified(knots: Knots, stop: float, active: ActiveSet, problem: Problem) -> Knots:
+def _verified(knots: Knots, stop: float, small: Compressed, problem: Problem) -> Knots:
     """Check every knot against the conditions, allowing for rounding and nothing more.
 
     On nearly dependent columns, λ can sink below the rounding error of the correlations, and
@@ -183,7 +196,7 @@ def _verified(knots: Knots, stop: float, active: ActiveSet, problem: Problem) ->
     """
 
     def sound(lams: Array, W: Array) -> Any:
-        misses = violations((active.t - W @ active.Phi.T) @ active.Phi, W, lams[:, None])
+        misses = violations((small.z - W @ small.R.T) @ small.R, W, lams[:, None])
         terms = np.linalg.norm(problem.t) + abs(W) @ problem.norms
         return (misses <= 1e-11 * np.outer(terms, problem.norms)).all(axis=1)
 

@@ -24,6 +24,7 @@ from .factorisation import Compressed, compress, decompose
 from .fits import Fit
 from .inputs import Array, Mask, as_count, as_lams
 from .laplace import laplace_moments
+from .likelihood import fits_exactly
 from .progress import progress
 from .tables import Table
 
@@ -161,7 +162,18 @@ def lasso_evidence(
     beta, sweeps = as_beta(beta, problem), as_count(max_sweeps, "max_sweeps")
     small = compress(problem)
     m = small.R.shape[1]
-    gaussian = maximise_evidence(decompose(problem), beta)
+    spectrum = decompose(problem)
+    if (
+        beta is None
+        and lams is None
+        and len(spectrum.s) < problem.dimension
+        and fits_exactly(spectrum)
+    ):
+        raise ValueError(
+            "The columns fit t exactly, so the evidence grows without limit as the noise shrinks. "
+            "Check whether a feature gives the target away, or pass beta."
+        )
+    gaussian = maximise_evidence(spectrum, beta)
 
     def evaluate(grid: Array) -> Array:
         batch = max(1, BATCH_ENTRIES // max(small.R.size, 1))

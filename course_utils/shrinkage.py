@@ -35,10 +35,15 @@ def ridge(
     return problem.fit(decompose(problem).weights(lam))
 
 
+def ridge_range(spectrum: Spectrum) -> tuple[float, float]:
+    """The log λ that shrinks every direction away, and the log λ that leaves them all alone."""
+    s = spectrum.s if len(spectrum.s) else np.ones(1)
+    return np.log(1e3 * s.max() ** 2), np.log(1e-3 * s.min() ** 2)
+
+
 def ridge_grid(spectrum: Spectrum) -> Array:
-    """100 values of λ, from where every direction is shrunk away to where none is."""
-    squares = spectrum.s**2 if len(spectrum.s) else np.ones(1)
-    return np.exp(np.linspace(np.log(1e3 * squares.max()), np.log(1e-3 * squares.min()), 100))
+    """100 values of λ over the `ridge_range`, the largest first."""
+    return np.exp(np.linspace(*ridge_range(spectrum), num=100))
 
 
 class RidgePath(RegularizationPath):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .centring import Problem, centre, column_norms
+from .centring import Problem, centre, centre_rows, column_norms
 from .choosing import edge_message, edge_of, require_variation, warn_of_edge
 from .factorisation import Spectrum, decompose
 from .homotopy import follow_path
@@ -150,7 +150,7 @@ def _path_errors(
     """Score a whole path on a fold. Centring and scaling see the training rows alone."""
 
     def errors(train: Indices, test: Indices) -> Array:
-        problem = centre(Phi[train], t[train], intercept, standardize)
+        problem = centre_rows(Phi, t, train, intercept, standardize)
         weights = solve(problem) / problem.scale
         misses = (Phi[test] - problem.Phi_mean) @ weights.T
         misses -= (t[test] - problem.t_mean)[:, None]
@@ -206,6 +206,8 @@ def _leave_one_out(spectrum: Spectrum, lams: Array) -> tuple[Array, Mask]:
     """
     problem, U, z = spectrum.problem, spectrum.U, spectrum.z
     n, squares = len(U), spectrum.s[:, None] ** 2
+    residual: Array
+    slack: Array
     doubtful = np.zeros(n, dtype=bool)
     if len(z) == problem.dimension:  # nothing is outside, and λ cancels from the ratio
         given_up, residual, slack = 1 / (squares + lams), np.zeros(n), np.zeros(n)

@@ -106,3 +106,10 @@ def run_all(page):
 def close(page):
     page.evaluate(f"async () => {{ await {KERNEL}?.shutdown() }}")
     page.close()
+
+
+def start_show(page):
+    """Go to the first cell, and start the slides."""
+    page.locator(".jp-Cell").first.locator("h1").click()
+    command(page, "deck:start")
+    page.wait_for_timeout(1000)

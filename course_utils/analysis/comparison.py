@@ -93,6 +93,10 @@ class Comparison(Result):
         split = f"{len(self.train)} training rows, {len(self.test)} test rows."
         return Table(header, rows, " ".join([split, *self.notes]))
 
+    def choices(self, method: str) -> dict[str, float]:
+        """The λ that "CV" and "evidence" chose for "ridge" or "lasso"."""
+        return {name: j.best_lam for name, j in _judges(method, self.cv, self.evidence).items()}
+
     def weights(self) -> Table:
         """Each model's weights per standard deviation of the feature, the largest first."""
         names = [name for name in self.models if name != "mean only"]
@@ -108,6 +112,11 @@ class Comparison(Result):
         from ..plots import chosen_paths, residuals
 
         display(self.table(), chosen_paths(self), residuals(self))
+
+
+def _judges(method: str, cv: dict[str, Any], evidence: dict[str, Any]) -> dict[str, Any]:
+    results = {"CV": cv, "evidence": evidence}
+    return {judge: found[method] for judge, found in results.items() if method in found}
 
 
 def _split(data: Dataset, fraction: float, seed: int) -> tuple[Indices, Indices]:
@@ -152,16 +161,20 @@ def compare(
         "lasso": lasso_cv(X, t, None, splits, **options),
     }
     paths = {"ridge": ridge_path(X, t, **options), "lasso": lasso_path(X, t, **options)}
-    evidence = {"ridge": ridge_evidence(X, t, **options), "lasso": lasso_evidence(X, t, **options)}
+    notes, cv_errors = [], {}
+    evidence: dict[str, Evidence] = {"ridge": ridge_evidence(X, t, **options)}
+    try:
+        evidence["lasso"] = lasso_evidence(X, t, **options)
+    except (ValueError, ArithmeticError) as reason:
+        notes.append(f"The lasso's evidence is left out. {reason}")
 
     fits = {
         "mean only": (Fit(np.zeros(m), float(t.mean())), ""),
         "least squares": (paths["ridge"].at(0), ""),
     }
-    notes, cv_errors = [], {}
     for method, path in paths.items():
         cv_errors[f"{method}, CV"] = cv[method].mse.min()
-        for judge, choice in (("CV", cv[method]), ("evidence", evidence[method])):
+        for judge, choice in _judges(method, cv, evidence).items():
             fits[f"{method}, {judge}"] = (
                 path.at(choice.best_lam),
                 f"λ = {number_text(choice.best_lam)}",

@@ -26,7 +26,7 @@ class Exercise:
     solution: Function
     inputs: Inputs
     hint: str
-    mistakes: dict[str, Function] = field(default_factory=dict)
+    mistakes: dict[str, Any] = field(default_factory=dict)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.solution(*arguments)

@@ -69,7 +69,7 @@ def basis_families(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Ex
 
     def build(count: int, family: str, width: float) -> Basis:
         if family == "Gaussian":
-            return GaussianBasis(data.x, count, width=width * np.ptp(data.x) / (count - 1))
+            return GaussianBasis(data.x, count, width=width * float(np.ptp(data.x)) / (count - 1))
         if family == "spline":
             return SplineBasis(data.x, count)
         if family == "Haar":  # as many whole levels as the count allows

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from ..centring import centre
 from ..evidence import ridge_evidence
 from ..factorisation import decompose
-from ..inputs import as_number
+from ..inputs import Array, as_number
 from ..plots import style
 from ..posterior import RidgePosterior, ridge_posterior
 from ..shrinkage import ridge_path
@@ -136,7 +136,8 @@ def bayesian_updating() -> Explorer:
     style.legend(right)
 
     def update(n: int, lam: float) -> str:
-        mean, covariance = np.zeros(2), np.eye(2) / (beta * lam)
+        mean: Array = np.zeros(2)
+        covariance: Array = np.eye(2) / (beta * lam)
         prior.set_data(*(2 * CIRCLE / np.sqrt(beta * lam)).T)
         likelihood.set_data([], [])
         if n:

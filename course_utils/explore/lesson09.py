@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import NullLocator
-from numpy.typing import Array
+from numpy.typing import ArrayLike
 
 from ..choosing import whole_curve
-from ..inputs import Array
+from ..inputs import Array, Indices
 from ..plots import style
 from ..shrinkage import ridge_path
 from ..splits import k_fold

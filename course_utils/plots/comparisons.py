@@ -17,7 +17,7 @@ def chosen_paths(study: Comparison) -> Picture:
 
     def panel(method: str) -> Picture:
         def paint(ax: Axes) -> None:
-            choices = {"CV": study.cv[method].best_lam, "evidence": study.evidence[method].best_lam}
+            choices = study.choices(method)
             ends = [*study.cv[method].lams[[0, -1]], *choices.values()]
             lams = np.geomspace(min(ends) / 2, max(ends) * 2, 150)
             weights = np.array([study.paths[method].at(lam).weights for lam in lams]) * study.scale

@@ -102,7 +102,7 @@ def folds(splits: Sequence[Split], **settings: Any) -> Picture:
     """Which rows each fold trains on, and which it holds out."""
 
     def paint(ax: Axes) -> None:
-        looks = {"fit": style.DATA | {"ms": 4}, "held out": style.HELD_OUT | {"ms": 8, "mew": 2}}
+        looks = {"fit": style.DATA, "held out": style.vary(style.HELD_OUT, ms=8, mew=2)}
         for k, split in enumerate(splits, start=1):
             for rows, (label, look) in zip(split, looks.items()):
                 ax.plot(rows + 1, np.full(len(rows), k), label=label if k == 1 else None, **look)

@@ -1,0 +1,27 @@
+"""How the benchmarks time things."""
+
+import statistics
+import time
+
+
+def interleaved(*contestants, seconds=1.0, least=3):
+    """Each one's median time, taking turns so that they share the machine's moods."""
+    for contestant in contestants:
+        contestant()
+    times = [[] for _ in contestants]
+    deadline = time.perf_counter() + seconds
+    while len(times[0]) < least or time.perf_counter() < deadline:
+        for contestant, record in zip(contestants, times):
+            start = time.perf_counter()
+            contestant()
+            record.append(time.perf_counter() - start)
+    return [statistics.median(record) for record in times]
+
+
+def summary(ratios):
+    """One line about a mapping from names to speed-ups."""
+    worst = min(ratios, key=ratios.get)
+    return (
+        f"{len(ratios)} cases: median {statistics.median(ratios.values()):.1f}×, geometric mean "
+        f"{statistics.geometric_mean(ratios.values()):.1f}×, worst {ratios[worst]:.1f}× ({worst})"
+    )

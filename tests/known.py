@@ -1,0 +1,82 @@
+"""Problems with known answers, and slow but sure ways to solve others."""
+
+import json
+from pathlib import Path
+
+import mpmath
+import numpy as np
+
+import course_utils as cu
+
+ROOT = Path(__file__).parent.parent
+NIST, PUBLISHED, R = (
+    json.loads((ROOT / "tests/reference" / name).read_text(encoding="utf-8"))
+    for name in ("nist_certified.json", "published.json", "r_lars_and_leaps.json")
+)
+ESL = PUBLISHED["esl_prostate"]
+
+D = np.array([(1, 2), (2, 1), (3, 5), (4, 3), (5, 8), (7, 4)], dtype=float)
+T = np.array([3, 1, 8, 6, 15, 9], dtype=float)
+THREE_FOLDS = np.arange(6) % 3
+
+
+def coefficients(fit):
+    return np.append(fit.intercept, fit.weights)
+
+
+def polynomial(degree, n=21):
+    x, t = cu.running_example(n)
+    return cu.PolynomialBasis(x, degree)(x), t
+
+
+def bundled(name):
+    data = cu.load(name)
+    return data.X, data.t
+
+
+def noisy(n, m, seed=0):
+    rng = np.random.default_rng(seed)
+    Phi = rng.normal(size=(n, m)) + rng.normal(size=m)
+    return Phi, Phi @ rng.normal(size=m) + rng.normal(size=n)
+
+
+def prostate():
+    """Scaled as in ESL: the training design and targets, then the test ones."""
+    data = cu.load("prostate")
+    # The reference values hold row 32's corrected log weight, log(44.9), to six decimals.
+    data.X[31, 1] = data.X[31, 1].round(6)
+    Z = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0, ddof=1)
+    return Z[data.train], data.t[data.train], Z[~data.train], data.t[~data.train]
+
+
+def table_3_3_column(fit):
+    *_, Z, t = prostate()
+    losses = (t - fit.predict(Z)) ** 2
+    return np.append(coefficients(fit), [losses.mean(), losses.std(ddof=1) / np.sqrt(30)])
+
+
+def unit_diabetes():
+    X, t = bundled("diabetes")
+    X = X - X.mean(axis=0)
+    return X / np.linalg.norm(X, axis=0), t
+
+
+@mpmath.workdps(120)
+def exact_ridge(Phi, t, lam, intercept=True):
+    """The intercept and weights, from the normal equations in 120-digit arithmetic."""
+    A = mpmath.matrix((np.column_stack([np.ones(len(t)), Phi]) if intercept else Phi).tolist())
+    penalty = mpmath.diag([0] * intercept + [lam] * Phi.shape[1])
+    solution = mpmath.lu_solve(A.T * A + penalty, A.T * mpmath.matrix(t.tolist()))
+    return np.array([0] * (not intercept) + list(solution), dtype=float)
+
+
+def assert_lasso_optimal(Phi, t, fit, lam, intercept=True):
+    """The optimality conditions, allowing for the rounding of the sums in them and no more."""
+    Phi, t, w = np.asarray(Phi, dtype=float), np.asarray(t, dtype=float), fit.weights
+    residuals = t - fit.intercept - Phi @ w
+    terms = np.linalg.norm(abs(t) + abs(fit.intercept) + abs(Phi) @ abs(w))
+    slack = 1e-12 * terms * np.linalg.norm(Phi, axis=0)
+    c = Phi.T @ residuals
+    assert (abs(c) <= lam + slack).all()
+    assert (abs(c - lam * np.sign(w)) <= slack)[w != 0].all()
+    assert abs(residuals.mean()) <= 1e-12 * terms if intercept else fit.intercept == 0

@@ -1,0 +1,131 @@
+import re
+
+import nbformat
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+from sklearn.linear_model import ElasticNet
+
+import course_utils as cu
+from course_utils.exercises import EXERCISES
+from course_utils.resources import lessons
+
+NAMES = sorted(EXERCISES)
+MISTAKES = [(name, mistake) for name in NAMES for mistake in EXERCISES[name].mistakes]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_worked_answer_passes_as_printed(name):
+    space = {"np": np, "cu": cu}
+    exec(EXERCISES[name].answer, space)
+    assert all(cu.check(space[name], seed=seed) for seed in range(5))
+
+
+@pytest.mark.parametrize(("name", "mistake"), MISTAKES)
+def test_each_mistake_is_diagnosed_as_itself(name, mistake):
+    for seed in range(8):
+        assert cu.check(EXERCISES[name].mistakes[mistake], name, seed=seed).message == mistake
+
+
+def no_intercept(solve, *arguments):
+    return solve(*arguments, intercept=False)
+
+
+def with_and_without(fit):
+    return fit.intercept, fit.weights
+
+
+def peer_elastic_net(Phi, t, a, b):
+    options = {"fit_intercept": False, "tol": 1e-13, "max_iter": 10**6}
+    return ElasticNet((a + b) / len(t), l1_ratio=a / (a + b), **options).fit(Phi, t).coef_
+
+
+ELSEWHERE = {
+    "fit_line": lambda x, t: np.polyfit(x, t, 1)[::-1],
+    "lag_design": lambda series, d: cu.lagged(series, d)[0],
+    "polynomial_design": lambda old, new, degree: cu.PolynomialBasis(old, degree)(new),
+    "gaussian_design": lambda x, c, width: cu.GaussianBasis(x, centres=c, width=width)(x),
+    "hat_matrix": lambda Phi: Phi @ np.linalg.pinv(Phi),
+    "minimum_norm": lambda Phi, t: np.linalg.pinv(Phi) @ t,
+    "gaussian_log_likelihood": lambda r, beta: stats.norm(0, beta**-0.5).logpdf(r).sum(),
+    "standard_errors": lambda *a: no_intercept(cu.maximum_likelihood, *a).standard_errors,
+    "ridge_weights": lambda *a: no_intercept(cu.ridge, *a).weights,
+    "ridge_with_intercept": lambda *a: with_and_without(cu.ridge(*a)),
+    "predictive_variance": lambda Phi, phi, lam, beta: no_intercept(
+        cu.ridge_posterior, Phi, Phi[:, 0], lam, beta
+    ).predictive_variance(phi)[0],
+    "lambda_max": lambda *a: cu.lasso_path(*a).lam_max,
+    "hard_threshold": lambda z, lam: cu.threshold(z, lam, 0),
+    "elastic_net": peer_elastic_net,
+    "fold_error": lambda X, t, V, v, lam: cu.ridge(X, t, lam, standardize=True).mse(V, v),
+    "best_beta": lambda *a: no_intercept(cu.ridge_evidence, *a).best_beta,
+    "evidence_from_covariance": lambda *a: no_intercept(cu.ridge_evidence, *a).best_log_evidence,
+}
+
+
+@pytest.mark.parametrize("name", ELSEWHERE)
+def test_another_route_passes_too(name):
+    assert cu.check(ELSEWHERE[name], name, seed=0)
+
+
+def test_lessons_ask_every_exercise_once():
+    asked = []
+    for lesson in lessons()[1:]:
+        code = "\n".join(c.source for c in nbformat.read(lesson, 4).cells if c.cell_type == "code")
+        stubs = re.findall(r"def (\w+)\((.*)\):\n    return \.\.\.\n+cu.check\(\1\)", code)
+        assert 2 <= len(stubs) <= 3
+        assert all(EXERCISES[name].parameters == given.split(", ") for name, given in stubs)
+        asked += [name for name, _ in stubs]
+    assert sorted(asked) == NAMES
+
+
+def spoils_its_input(Phi, t, lam):
+    answer = EXERCISES["ridge_weights"](Phi, t, lam)
+    t -= 1
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (lambda *a: ..., "Not attempted"),
+        (lambda *a: None, "Not attempted"),
+        (
+            lambda *a: EXERCISES["ridge_weights"](*a)[:, None],
+            r"shape \(2,\), but its shape is \(2, 1\)",
+        ),
+        (lambda Phi, t, lam: Phi @ t, "transposed"),
+        (lambda *a: "<b>", "should be numbers"),
+        (lambda *a: 1 / 0, "ZeroDivisionError"),
+        (
+            lambda Phi, t, lam: np.full(Phi.shape[1], np.nan),
+            r"(?s)Phi = .*expected = .*yours = \[nan",
+        ),
+        (spoils_its_input, "inputs were changed"),
+    ],
+)
+def test_other_outcomes(function, words):
+    verdict = cu.check(function, "ridge_weights", seed=0)
+    assert not verdict
+    assert re.search(words, repr(verdict))
+    assert verdict._repr_html_().count("<b>") == 1
+
+
+def test_a_transposed_design_is_named():
+    verdict = cu.check(lambda *a: EXERCISES["gaussian_design"](*a).T, "gaussian_design")
+    assert "transposed" in verdict.message
+
+
+def test_a_lecturers_own_exercise():
+    @cu.exercise(lambda rng, size: (rng.normal(size=size),), hint="Use abs.")
+    def l1_norm(w):
+        return abs(w).sum()
+
+    l1_norm.mistakes = {"Signs cancel.": sum}
+    try:
+        assert_allclose(l1_norm(np.array([1, -2])), 3)
+        assert cu.check(lambda w: np.linalg.norm(w, 1), "l1_norm")
+        assert cu.check(np.sum, "l1_norm", seed=0).message == "Signs cancel."
+    finally:
+        del EXERCISES["l1_norm"]
