@@ -43,8 +43,8 @@ def noisy(n, m, seed=0):
 def prostate():
     """Scaled as in ESL: the training design and targets, then the test ones."""
     data = cu.load("prostate")
-    # The reference values hold row 32's corrected log weight, log(44.9), to six decimals.
-    data.X[31, 1] = data.X[31, 1].round(6)
+    # The reference values match at the precision of these roundings, which the CSV exceeds.
+    data.X[:, 1], data.t[:] = data.X[:, 1].round(6), data.t.round(7)
     Z = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0, ddof=1)
     return Z[data.train], data.t[data.train], Z[~data.train], data.t[~data.train]
 

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import Error, sync_playwright
@@ -46,16 +47,20 @@ class Lab:
         return page
 
 
+def wait_until_listening(address):
+    """The server prints its address a moment before it answers."""
+    for _ in range(300):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", address.split(":")[-1])):
+            return
+        time.sleep(0.1)
+
+
 @contextmanager
 def jupyter_lab(directory):
     """Start the course in `directory` as a student would, with throwaway Jupyter settings."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        settings = Path(home, "lab/user-settings/@jupyterlab/notebook-extension")
+        settings = Path(home, "lab/user-settings/@jupyterlab/apputils-extension")
         settings.mkdir(parents=True)
-        # Draw every cell, also those out of sight, so that a test can look at them.
-        (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
-        settings = settings.with_name("apputils-extension")
-        settings.mkdir()
         (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         options = [
             "--no-browser", "--allow-root", "--ServerApp.ip=127.0.0.1", "--ServerApp.port=0",
@@ -77,6 +82,7 @@ def jupyter_lab(directory):
                     break
                 time.sleep(0.1)
             assert found, log.read_text()
+            wait_until_listening(found[1])
             yield Lab(*found.groups())
         finally:
             server.terminate()

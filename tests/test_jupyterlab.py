@@ -111,8 +111,8 @@ def test_every_slide_fits_and_sliders_work_in_the_show(server, browser, lesson):
     lab.run_all(page)
     lab.start_show(page)
     seen, dragged = set(), False
-    for _ in range(kinds.count("slide") + kinds.count("fragment")):
-        page.wait_for_timeout(150)
+    for _ in range(len(kinds) - kinds.count("skip")):  # the space bar moves on by one cell
+        page.wait_for_timeout(120)
         slide = page.evaluate(SHOWN)
         assert 0 <= slide["top"] < slide["bottom"] <= 720, slide
         assert not slide["wide"] and not slide["errors"], slide
@@ -122,7 +122,7 @@ def test_every_slide_fits_and_sliders_work_in_the_show(server, browser, lesson):
             before, dragged = explorer.locator("svg").last.inner_html(), True
             drag_to_the_right_end(page, explorer)
             expect(explorer.locator("svg").last).not_to_have_js_property("innerHTML", before)
-        lab.command(page, "deck:forward")
+        page.keyboard.press("Space")
     assert dragged
     assert seen == {i for i, kind in enumerate(kinds) if kind != "skip"}
     lab.close(page)

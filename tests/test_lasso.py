@@ -125,7 +125,8 @@ def test_r_lars(data, kind):
     actions = [(e.feature + 1) * (1 if e.action == "enter" else -1) for e in path.events]
     assert actions == expected["actions"]
     assert_allclose(path.lams, expected["lambda"], rtol=1e-8)
-    assert_allclose(path.weights, expected["coef"], rtol=1e-8)
+    assert_allclose(path.weights, expected["coef"], rtol=0, atol=1e-8)
+    assert_array_equal(path.weights == 0, np.array(expected["coef"]) == 0)
 
 
 def test_efron_at_a_bound_of_1000():

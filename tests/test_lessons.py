@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pytest
 from known import ROOT
 
 from course_utils import explore
-from course_utils.publishing.running import refresh
+from course_utils.publishing.running import NO_PROGRESS, refresh
 from course_utils.resources import lessons
 
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
@@ -16,7 +17,9 @@ each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path
 @each_lesson
 def test_saved_outputs_are_what_the_code_gives(lesson):
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q", str(lesson)]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=600, cwd=ROOT)
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=600, cwd=ROOT, env=os.environ | NO_PROGRESS
+    )
     assert result.returncode == 0, result.stdout[-4000:]
 
 

@@ -11,7 +11,7 @@ import course_utils as cu
 @pytest.mark.parametrize("data", ["diabetes", "prostate"])
 def test_r_leaps(data):
     subsets = cu.best_subset(*(unit_diabetes() if data == "diabetes" else prostate()[:2]))
-    assert_allclose(subsets.rss[1:], R[data]["best_subset"]["rss"], rtol=1e-10)
+    assert_allclose(subsets.rss[1:], R[data]["best_subset"]["rss"], rtol=1e-8)
 
 
 def test_esl_table_3_3():

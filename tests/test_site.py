@@ -93,3 +93,11 @@ def test_one_explorer_alone(browser, tmp_path):
     page.locator("input").fill("2")
     expect(page.locator(".caption")).to_contain_text("Bias² 0.00")
     assert [url for url in page.requested if not url.startswith("data:")] == [page.url]
+
+
+def test_compacting_keeps_every_drawing_command():
+    svg = explore.ridge_disc().layers.background
+    for before, after in zip(shapes(svg), shapes(compact(svg)), strict=True):
+        assert re.findall("[A-Za-z]", before) == re.findall("[A-Za-z]", after)
+        numbers = [list(map(float, re.findall(r"-?[\d.]+", path))) for path in (before, after)]
+        assert numbers[1] == pytest.approx(numbers[0], abs=0.1)

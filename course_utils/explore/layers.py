@@ -63,4 +63,4 @@ def compact(svg: str) -> str:
         return re.sub(r"(\.\d)\d+", r"\1", match[0])
 
     svg = re.sub(r' (?:d|x|y)="[^"]*"', shorten, re.sub(r"\s+", " ", svg))
-    return re.sub(r'<g id="\w+_\d+"', "<g", svg).replace("> <", "><").replace(" L ", " ")
+    return re.sub(r'<g id="\w+_\d+"', "<g", svg).replace("> <", "><")

@@ -11,15 +11,24 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from .frames import ASSETS, MIME, templates
 
 
+# Spacing and shapes that TeX gets right by itself, and a browser has to be told.
+AS_IN_TEX = {
+    r'<mo(?: stretchy="false")?>(&#x0007C;|&#x0002F;)</mo>': (
+        r'<mo stretchy="false" lspace="0" rspace="0">\1</mo>'
+    ),
+    r"<m[io][^>]*>(log|exp|sin|cos|det|max|sign|Var)</m[io]>": (
+        r'<mo lspace="0.12em" rspace="0.12em">\1</mo>'
+    ),
+    r"<mi>(&#x003A6;)</mi>": r'<mi mathvariant="normal">\1</mi>',
+}
+
+
 def mathml(latex: str, display: str) -> str:
     """Mathematics that a browser draws by itself, with no script to wait for."""
-    # Left to itself, a browser stretches every bracket to the tallest thing beside it.
     markup = convert(latex, display=display)
-    return re.sub(
-        r"<mo>(&#x0007C;|&#x02016;|&#x0002F;)</mo>",
-        r'<mo stretchy="false" lspace="0" rspace="0">\1</mo>',
-        markup,
-    )
+    for pattern, replacement in AS_IN_TEX.items():
+        markup = re.sub(pattern, replacement, markup)
+    return markup
 
 
 class _Renderer(IPythonRenderer):
@@ -38,7 +47,11 @@ class _Renderer(IPythonRenderer):
 
 def markdown(source: str) -> str:
     """Markdown as HTML, with links between lessons pointing at their pages."""
-    return MarkdownWithMath(_Renderer(escape=False, exclude_anchor_links=False)).render(source)
+    html = MarkdownWithMath(_Renderer(escape=False)).render(source)
+    # Keep punctuation on the same line as the formula before it.
+    return re.sub(
+        r"<math(?:(?!</math>).)*</math>[.,:;?)]+", r'<span class="whole">\g<0></span>', html
+    )
 
 
 def recordings(notebook: Any) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Run a notebook from top to bottom, and keep only what is worth saving."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+NO_PROGRESS = {"TQDM_DISABLE": "1"}  # or a slow machine would save its progress bars as output
 CELL_TIMEOUT = 600  # seconds
 
 
@@ -31,7 +33,7 @@ def run(path: Path, first: str = "") -> Any:
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        client.execute()
+        client.execute(env=os.environ | NO_PROGRESS)
     except (CellExecutionError, CellTimeoutError) as error:
         raise ValueError(f"{path.name} does not run to the end.\n{error}") from None
     del notebook.cells[0]
