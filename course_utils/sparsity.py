@@ -1,5 +1,6 @@
 """The lasso: least squares with an L1 penalty, which sets some weights to exactly 0."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +32,8 @@ class LassoPath(RegularizationPath):
     q = 1
 
     def __init__(self, problem: Problem, lams: Array | None, drop: bool = True) -> None:
+        if not problem.intercept:  # uncentred, these are the caller's arrays, which may change
+            problem = replace(problem, Phi=problem.Phi.copy(), t=problem.t.copy())
         self._drop = drop
         self._known = known = follow_path(problem, 0.0 if lams is None else lams.min(), drop)
         if lams is None:

@@ -109,7 +109,7 @@ def test_two_weights_against_quadrature(correlation, lam):
     mean = special.softmax(logs) @ W
     sd = np.sqrt(special.softmax(logs) @ (W - mean) ** 2)
     assert_allclose(ep.mean[0], mean, atol=0.05 * sd.max())
-    assert_allclose(ep.sd[0], sd, rtol=0.15)
+    assert_allclose(ep.posterior_sd, sd, rtol=0.15)
 
 
 @pytest.mark.parametrize("lam", [1e-6, 0.1, 3, 100])

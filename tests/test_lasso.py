@@ -157,3 +157,10 @@ def test_violation_by_hand():
     assert cu.lasso_violation(np.eye(2), [3, 1], [2, 0], 1, intercept=False) == 0
     assert cu.lasso_violation(np.eye(2), [3, 1], [0, 0], 1, intercept=False) == 2
     assert cu.lasso_violation(np.eye(2), [3, 1], [2, -1], 1, intercept=False) == 3
+
+
+def test_a_path_does_not_follow_later_changes_to_the_data():
+    Phi, t = np.eye(2), np.array([3.0, 2.0])
+    path = cu.lasso_path(Phi, t, [2.5], intercept=False)
+    t[:] = 0
+    assert_allclose(path.at(1).weights, [2, 1])

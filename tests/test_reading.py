@@ -63,6 +63,8 @@ SAVED = {
     "pandas index, twice": pd.read_csv(io.StringIO(FRAME.to_csv())).to_csv(),
     "R row names": FRAME.set_axis(range(1, 6)).to_csv(index_label=False),
     "total and footnote": CLEAN + "266.125,13,Total,11587\nSource: a survey\n",
+    "unlabelled total": CLEAN + "266.125,13,Süd,11587\n",
+    "subtotal": CLEAN.replace("38,1", "125.75,5,Subtotal north,4261.25\n38,1"),
     "xlsx": workbook(ROWS),
     "xlsx with a title": workbook([["Flats"], [], *([None, *row] for row in ROWS)]),
 }
@@ -139,6 +141,8 @@ def test_other_encodings_can_be_named():
         (CLEAN.replace("71.25", "71,25"), {"sep": ","}, "Row 3 has 5 cells"),
         (CLEAN.replace("Süd", '"Süd', 1), {"sep": ","}, "Row 3 has a quotation mark"),
         (CLEAN, {"target": "cost"}, "no column 'cost'.*'Größe', 'rooms', 'district', 'price'"),
+        (CLEAN.replace("54.5", "54.5%"), {}, "row 3.*no % sign"),
+        (CLEAN.replace("54.5", "m²,,,EUR\n54.5"), {}, "row 2.*holds units or repeats the names.$"),
         (CLEAN, {"target": "district"}, "must hold numbers"),
         (CLEAN, {"features": ["price"]}, "is the target"),
         (CLEAN.replace("rooms", "Größe"), {}, "Two columns are called"),
@@ -174,3 +178,7 @@ def test_random_tables_come_back_exactly(style, seed):
     ).round(4 + seed)
     data = read(pd.DataFrame(values).add_prefix("c").to_csv(index=False, **style), "c0")
     assert_array_equal(np.c_[data.t, data.X], values)
+
+
+def test_total_can_be_an_ordinary_category():
+    assert len(read("kind,price\npartial,3\ntotal,7\npartial,2\ntotal,9\n").t) == 4

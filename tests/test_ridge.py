@@ -56,6 +56,7 @@ def test_textbook_ridge_on_prostate():
     reference = ESL["table_3_3_ridge_with_unpenalised_intercept"]
     path = cu.ridge_path(*prostate()[:2], [reference["lam"]])
     assert_allclose(path.degrees_of_freedom, 6)
+    assert_allclose(np.sum(path.singular_values**2), 67 * prostate()[0].var(axis=0).sum())
     assert_allclose(table_3_3_column(path.at(reference["lam"])), reference["recomputed"], atol=1e-8)
 
 

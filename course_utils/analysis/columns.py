@@ -98,7 +98,7 @@ class Column:
             return "mostly missing"
         return None
 
-    def numbers(self, decimal: str | None) -> Array:
+    def numbers(self, decimal: str | None, is_target: bool) -> Array:
         """The values, with NaN where one is missing. `decimal` is None if nothing settles it."""
         values = parse_column(self.cells, decimal or ".")
         if decimal is None:
@@ -113,10 +113,17 @@ class Column:
             key(self.cells[i]) not in BLANK_NUMBER for i in np.flatnonzero(unread).tolist()
         ]
         if unread.any():
+            labels = "" if is_target else f" If these are labels, pass categories=[{self.name!r}]."
             raise ValueError(
-                f"{self._place(unread)} is not a number like the rest. Correct it, or empty the "
-                f"cell to leave the row out. If these are labels, pass categories=[{self.name!r}]."
+                f"{self._place(unread)} is not a number like the rest. Correct it, or delete the "
+                f"row if it holds units or repeats the names.{labels}"
             )
+        if "%" in "".join(map(str, self.cells)):
+            bare = np.array(["%" not in str(cell) for cell in self.cells]) & (abs(values) > 0)
+            if bare.any():
+                raise ValueError(
+                    f"{self._place(bare)} has no % sign, but others do. Write them alike."
+                )
         return values
 
     def _place(self, where: Mask) -> str:

@@ -9,6 +9,7 @@ from ..datasets import Dataset
 from ..inputs import Array, Mask
 from .cells import find_columns, key, read_grid
 from .columns import Column
+from .totals import total_rows
 
 MOST_ENTRIES = 50_000_000  # of the design, once categories have become columns
 
@@ -64,9 +65,12 @@ def read_table(
         mark = decimal or next(iter(column.marks), usual)
         if mark is None and grid.separator == "," and not any("," in str(c) for c in column.cells):
             mark = "."
-        values[column] = column.numbers(mark)
+        values[column] = column.numbers(mark, is_target=column is goal)
 
-    keep = _complete_rows([goal, *chosen], values, notes)
+    totals = total_rows(columns, list(values.values()))
+    if totals.any():
+        notes.append(f"Left out {_count(totals.sum(), 'row')} of totals. {_listed(goal, totals)}")
+    keep = _complete_rows([goal, *chosen], values, notes) & ~totals
     blocks: dict[str, Array] = {}
     for column in chosen:
         new = (
@@ -155,11 +159,9 @@ def _complete_rows(columns: list[Column], values: dict[Column, Array], notes: li
     if missing.all():
         raise ValueError(f"Every row has a missing value: {where}. Pick fewer features=[...].")
     if missing.any():
-        numbers = np.array(columns[0].row_numbers)[missing]
-        listed = ", ".join(map(str, numbers[:10])) + (", ..." if len(numbers) > 10 else "")
         notes.append(
-            f"Left out {_count(len(numbers), 'row')} of {len(missing)} for missing values "
-            f"({where}). Row numbers: {listed}."
+            f"Left out {_count(missing.sum(), 'row')} of {len(missing)} for missing values "
+            f"({where}). {_listed(columns[0], missing)}"
         )
     return ~missing
 
@@ -178,5 +180,10 @@ def _indicators(column: Column, keep: Mask, notes: list[str]) -> dict[str, Array
     return {f"{column.name}={level}": (labels == level).astype(float) for level in others}
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def _listed(column: Column, rows: Mask) -> str:
+    numbers = np.array(column.row_numbers)[rows]
+    return f"Row numbers: {', '.join(map(str, numbers[:10]))}{', ..' * (len(numbers) > 10)}."
+
+
+def _count(number: Any, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

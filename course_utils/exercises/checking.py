@@ -85,7 +85,8 @@ def _wrong_form(actual: Any, expected: Any) -> str | None:
         return next(filter(None, map(_wrong_form, actual, expected)), None)
     a, e = _numbers(actual), np.asarray(expected)
     if a is None:
-        return f"The result should be numbers, but it is a {type(actual).__name__}."
+        advice = " Return its .weights." if hasattr(actual, "weights") else ""
+        return f"The result should be numbers, but it is a {type(actual).__name__}.{advice}"
     if a.shape == e.shape:
         return None
     wanted = f"an array of shape {e.shape}" if e.ndim else "a single number"
@@ -139,7 +140,9 @@ def check(function: Function, name: str | None = None, *, seed: int | None = Non
     task, rng = EXERCISES[name], np.random.default_rng(seed)
     cases = [task.inputs(rng, size) for size in SIZES]
     results, changed = map(list, zip(*(_attempt(function, case) for case in cases)))
-    if all(r is None or r is Ellipsis or isinstance(r, NotImplementedError) for r in results):
+    if all(r is None for r in results):
+        return Verdict(task, "not attempted", f"{name} gives None. End it with return, not print.")
+    if all(r is Ellipsis or isinstance(r, NotImplementedError) for r in results):
         return Verdict(task, "not attempted", f"{name} does not return an answer.")
 
     for case, actual in zip(cases, results):

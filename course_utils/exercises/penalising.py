@@ -94,6 +94,9 @@ def predictive_variance(Phi: Array, phi: Array, lam: float, beta: float) -> Numb
 
 
 predictive_variance.mistakes = {
+    "The 1/(Nβ) term is the intercept's, and this model has none.": (
+        lambda Phi, phi, lam, beta: predictive_variance(Phi, phi, lam, beta) + 1 / (len(Phi) * beta)
+    ),
     "That is the noise alone. Add the doubt about w.": lambda Phi, phi, lam, beta: 1 / beta,
     "That is the variance of the curve. A new observation has noise too.": (
         lambda *a: predictive_variance(*a) - 1 / a[3]
@@ -133,7 +136,8 @@ def _candidate(rng: np.random.Generator, size: int) -> tuple[Array, Array, Array
     Phi, t = data(rng, size)
     lam = abs(Phi.T @ t).max() * rng.uniform(0.3, 0.9)
     w = cu.lasso(Phi, t, lam, intercept=False).weights.round(1)
-    return Phi, t, w, round(lam * rng.uniform(0.3, 2), 1)
+    w = w * rng.choice([1, -1])  # sometimes with the wrong signs
+    return Phi, t, w + 0.0, round(lam * rng.uniform(0.3, 2), 1)
 
 
 @exercise(
@@ -145,7 +149,15 @@ def condition_gaps(Phi: Array, t: Array, w: Array, lam: float) -> Array:
     return np.where(w != 0, np.abs(c - lam * np.sign(w)), np.maximum(np.abs(c) - lam, 0))
 
 
+def _ignoring_signs(Phi: Array, t: Array, w: Array, lam: float) -> Array:
+    excess = abs(Phi.T @ (t - Phi @ w)) - lam
+    return np.where(w != 0, abs(excess), np.maximum(excess, 0))
+
+
 condition_gaps.mistakes = {
+    "The sign matters: an active correlation must equal λ times the sign of its weight.": (
+        _ignoring_signs
+    ),
     "A zero weight's correlation need not equal λ. It only has to stay within ±λ.": (
         lambda Phi, t, w, lam: abs(abs(Phi.T @ (t - Phi @ w)) - lam)
     ),

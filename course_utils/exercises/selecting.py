@@ -36,6 +36,9 @@ def fold_error(X: Array, t: Array, X_out: Array, t_out: Array, lam: float) -> Nu
 
 
 fold_error.mistakes = {
+    "The held-out rows need scaling too, in the same way as the training rows.": (
+        lambda X, t, V, v, lam: _scaled_error(_scaled(X, X), t, V, v, lam)
+    ),
     "Your scaling leaks across folds: the held-out rows helped to set it.": (
         lambda X, t, V, v, lam: _scaled_error(
             _scaled(X, np.vstack([X, V])), t, _scaled(V, np.vstack([X, V])), v, lam

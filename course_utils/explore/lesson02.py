@@ -38,6 +38,7 @@ def _basis_explorer(data: Sample, build: Callable[..., Basis], **controls: Any) 
     def update(**values: Any) -> str:
         basis = build(**values)
         Phi, Phi_grid = basis(data.x), basis(data.grid)
+        Phi = Phi * (abs(Phi).max(axis=0) > 1e-3)  # a bump with no data under it gets no weight
         fit = least_squares(Phi, data.t)
         curve.set_data(data.grid, fit.predict(Phi_grid))
         peaks = abs(Phi_grid).max(axis=0, initial=1e-12)

@@ -23,7 +23,10 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
     grids = np.concatenate([cv.lams for cv in study.cv.values()])
     lam = lam_slider(max(grids.min(), grids.max() * 1e-16), grids.max(), study.cv["ridge"].best_lam)
     lams, X, t = positions(lam), study.data.X, study.data.t
-    rows = study.train[:: -(-len(study.train) // MOST_RESIDUALS)]
+    # An even spread over the ranked misses, so that the worst on each side are always drawn.
+    misses = study.models[study.chosen].fit.residuals(X[study.train], t[study.train])
+    ranks = np.linspace(0, len(misses) - 1, min(len(misses), MOST_RESIDUALS)).round().astype(int)
+    rows = study.train[np.argsort(misses)[ranks]]
 
     figure, (left, middle, right) = style.panels(3)
     axes = [LamAxis(left, lams), LamAxis(middle, lams)]
@@ -43,6 +46,7 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
     right.set(xlabel=f"fitted {style.literal(study.data.target_name)}", ylabel="residual")
     right.set(xlim=style.padded(t[rows], 0.15), ylim=(-reach, reach))
     style.legend(middle)
+    style.legend(right, title=f"{len(rows)} of {len(misses)} training rows")
 
     def update(lam: float, method: str) -> str:
         i, cv = [axis.show(lam) for axis in axes][0], study.cv[method]

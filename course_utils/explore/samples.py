@@ -35,7 +35,8 @@ class Sample:
     @cached_property
     def _powers(self) -> list[Array]:
         basis = PolynomialBasis(self.x, TOP_DEGREE)
-        return [basis(self.x), basis(self.grid), basis(np.append(self.x_test, 0))[:-1]]
+        Phi = basis(self.x)
+        return [Phi, basis(self.grid), basis(self.x_test) if len(self.x_test) else Phi[:0]]
 
     def designs(self, degree: int) -> list[Array]:
         """Polynomial designs for the training points, the grid and the test points."""

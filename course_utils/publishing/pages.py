@@ -10,7 +10,6 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from .frames import ASSETS, MIME, templates
 
-
 # Spacing and shapes that TeX gets right by itself, and a browser has to be told.
 AS_IN_TEX = {
     r'<mo(?: stretchy="false")?>(&#x0007C;|&#x0002F;)</mo>': (

@@ -39,7 +39,9 @@ def build_site(directory: Path, lessons: Sequence[Path] | None = None) -> Path:
         runs = pool.map(lambda path: run(path, RECORD), paths)
         notebooks = list(tqdm(runs, "Running lessons and drawing frames", len(paths)))
     contents = {name: text.encode() for name, text in _pages(stems, notebooks).items()}
-    contents[FONT] = Path(str(distribution("ziamath").locate_file(f"ziamath/fonts/{FONT}"))).read_bytes()
+    contents[FONT] = Path(
+        str(distribution("ziamath").locate_file(f"ziamath/fonts/{FONT}"))
+    ).read_bytes()
 
     made = _refuse_to_overwrite(directory, names)
     for name, content in contents.items():
