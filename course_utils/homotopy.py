@@ -68,7 +68,7 @@ class ActiveSet:
     def __init__(self, problem: Problem, small: Compressed) -> None:
         from scipy.linalg import blas, lapack
 
-        self._rotate, self._solve = blas.drot, lapack.dtrtrs
+        self._add_product, self._rotate, self._solve = blas.dgemm, blas.drot, lapack.dtrtrs
         n, m = small.R.shape
         self.table = np.empty((n, m + 1))  # [Φ t], rotated
         self.table[:, :m], self.table[:, m] = small.R, small.z
@@ -87,7 +87,9 @@ class ActiveSet:
         mirror = below[:, j].copy()
         length = math.copysign(math.sqrt(mirror @ mirror), mirror[0])
         mirror[0] += length
-        below -= (mirror / (length * mirror[0]))[:, None] * (mirror @ below)
+        factor = -1 / (length * mirror.item(0))
+        # below += factor · mirror (mirrorᵀ below), without a temporary table
+        self._add_product(factor, mirror @ below, mirror, 1.0, below.T, trans_b=1, overwrite_c=1)
         below[1:, j] = 0
         self.triangle[: k + 1, k] = self.table[: k + 1, j]
         self._set(j, sign, np.concatenate([self.columns, [j]]))
