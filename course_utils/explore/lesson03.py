@@ -85,7 +85,7 @@ def projection() -> Explorer:
         turn=slider("turn", -180, 180, -35, 5),
         angle=slider("angle φ₁φ₂", 0, 90, 70, 2),
         tilt=slider("tilt", -10, 90, 30, 5),
-        t1=slider("t₁", -2.0, 2.0, -0.2, 0.1),
-        t2=slider("t₂", -2.0, 2.0, 2.0, 0.1),
+        t1=slider("t₁", -2.0, 2.0, 0.9, 0.1),
+        t2=slider("t₂", -2.0, 2.0, 1.7, 0.1),
         t3=slider("t₃", -1.5, 2.8, 2.8, 0.1),
     )

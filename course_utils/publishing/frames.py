@@ -65,7 +65,7 @@ def choose_stops(explorer: Explorer) -> dict[str, list[Any]]:
         counts[
             max(
                 spare,
-                key=lambda n: counts[n] / least[n] / (1.3 if isinstance(current[n], int) else 1),
+                key=lambda n: counts[n] / least[n] / (2 if isinstance(current[n], int) else 1),
             )
         ] -= 1
     return {
