@@ -76,12 +76,12 @@ def _workbook(raw: bytes, sheet: str | None) -> Grid:
         names = [
             name
             for name in book.sheet_names
-            if not book.parse(name, header=None, nrows=HEADER_WITHIN).empty
+            if not pd.read_excel(book, name, header=None, nrows=HEADER_WITHIN).empty
         ]
         chosen = [name for name in names if sheet is None or key(str(name)) == key(sheet)]
         if len(chosen) != 1:
             raise ValueError(f"The sheets with data are {names}. Choose one with sheet='...'.")
-        frame = book.parse(chosen[0], header=None, dtype=object, na_filter=False)
+        frame = pd.read_excel(book, chosen[0], header=None, dtype=object, na_filter=False)
 
     def cell(value: Any) -> Cell:
         if isinstance(value, int | float) and not isinstance(value, bool):
