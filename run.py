@@ -1,7 +1,8 @@
 """Set up a private Python environment in .venv, then open the course or test it.
 
-python run.py          open the lessons in JupyterLab
-python run.py test     run the tests (further arguments go to pytest)
+python run.py            open the lessons in JupyterLab
+python run.py test       run all the tests (further arguments go to pytest)
+python run.py test unit  run one folder of them: unit, notebooks, browser or grading
 python run.py site DIR, and so on: any other course-utils command
 """
 
@@ -16,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {"test": "[test]", "assign": "[homework]", "grade": "[homework]"}
+TEST_FOLDERS = ("unit", "notebooks", "browser", "grading")
 
 
 def call(*arguments: object, cwd: "Path | None" = None) -> int:
@@ -29,16 +31,17 @@ def call(*arguments: object, cwd: "Path | None" = None) -> int:
 
 
 def set_up(extra: str) -> None:
-    """Install, unless this folder's present requirements have been installed already."""
-    wanted = (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extra}".encode()
+    """Install the tested versions, unless this folder's present ones are installed already."""
+    wanted = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     stamp = VENV / f"installed{extra}"
-    digest = hashlib.sha256(wanted).hexdigest()
+    digest = hashlib.sha256(repr((wanted, ROOT)).encode()).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     print("Setting up. The first time, this takes a few minutes.", flush=True)
     if not PYTHON.exists() or call("-m", "pip", "--version"):
         venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
-    if call("-m", "pip", "install", "--quiet", "--editable", f".{extra}", cwd=ROOT):
+    install = ["-m", "pip", "install", "--quiet", "--constraint", "constraints.txt"]
+    if call(*install, "--editable", f".{extra}", cwd=ROOT):
         sys.exit("The installation failed. Check your internet connection, then run this again.")
     stamp.write_text(digest)
 
@@ -53,7 +56,8 @@ def main(arguments: "list[str]") -> int:
         arguments = ["start", str(ROOT / "my-course"), *arguments]
     set_up(EXTRAS.get(arguments[0], ""))
     if arguments[0] == "test":
-        return call("-m", "pytest", "-n", "2", "--dist", "loadfile", *arguments[1:], cwd=ROOT)
+        options = [f"tests/{word}" if word in TEST_FOLDERS else word for word in arguments[1:]]
+        return call("-m", "pytest", "-n", "2", "--dist", "loadfile", *options, cwd=ROOT)
     return call("-m", "course_utils", *arguments)
 
 

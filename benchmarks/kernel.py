@@ -7,7 +7,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from timing import interleaved, summary
 
 from course_utils import explore
-from course_utils.explore.controls import positions
+from course_utils.explore.engine.controls import positions
 
 
 def sliders(explorer):

@@ -1,45 +1,44 @@
 """Linear regression, from least squares to the evidence, written to be read.
 
-A good order in which to read it: `centring`, `factorisation`, `projection`, `shrinkage`,
-`homotopy`, `validation`, `evidence`. Figures are in `course_utils.explore` and
-`course_utils.plots`.
+The mathematics is in `regression`: start there, or run ``cu.ridge??`` in a notebook. What keeps it
+accurate and fast is in `numerics`. Figures are in `explore` and `plots`.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .analysis.comparison import compare
-from .bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, SplineBasis, lagged
-from .centring import standardized
-from .choosing import GridEdgeWarning
-from .datasets import Dataset, load, running_example, true_function
-from .evidence import ridge_evidence
-from .fits import Fit
-from .likelihood import log_likelihood, maximum_likelihood
-from .lq import lq_constrained, lq_norm, lq_penalised, threshold
-from .paths import RegularizationPath
-from .posterior import ridge_posterior
-from .projection import least_squares, leverage, project
-from .propagation import ConvergenceWarning, lasso_evidence
-from .shrinkage import ridge, ridge_path
-from .simulation import bias_variance, learning_curve
-from .sparsity import lasso, lasso_path, lasso_violation
-from .splits import forward_splits, holdout, k_fold, leave_one_out
-from .subsets import best_subset
-from .tables import Table
-from .validation import cross_validate, lasso_cv, ridge_cv, subset_cv
+from .datasets.bundled import Dataset, load, running_example, true_function
+from .numerics.centring import standardized
+from .regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, SplineBasis, lagged
+from .regression.bias_variance import bias_variance, learning_curve
+from .regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
+from .regression.evidence import ridge_evidence
+from .regression.grids import GridEdgeWarning
+from .regression.lasso import lasso, lasso_path, lasso_violation
+from .regression.lasso_evidence import ConvergenceWarning, lasso_evidence
+from .regression.least_squares import least_squares, leverage, project
+from .regression.likelihood import log_likelihood, maximum_likelihood
+from .regression.lq import lq_constrained, lq_norm, lq_penalised, threshold
+from .regression.posterior import ridge_posterior
+from .regression.ridge import ridge, ridge_path
+from .regression.splits import forward_splits, holdout, k_fold, leave_one_out
+from .regression.subsets import best_subset
+from .results.fit import Fit
+from .results.paths import RegularizationPath
+from .results.tables import Table
 
 if TYPE_CHECKING:
-    from .analysis.reading import read_table
-    from .analysis.uploading import upload
+    from .datasets.reading import read_table
     from .exercises import check, exercise
+    from .explore.upload import upload
 
 # Loaded on first use, so that the mathematics does not wait for pandas or widgets.
 _ON_DEMAND = {
     "check": ".exercises",
     "exercise": ".exercises",
-    "read_table": ".analysis.reading",
-    "upload": ".analysis.uploading",
+    "read_table": ".datasets.reading",
+    "upload": ".explore.upload",
 }
 
 __all__ = [

@@ -6,7 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image, ImageOps
 
 from course_utils import explore
-from course_utils.explore.controls import positions
+from course_utils.explore.engine.controls import positions
 
 explorer = explore.overview()
 lams = [lam for lam in positions(explorer.controls["lam"])[1::2] if lam < 2]

@@ -1,1 +1,1 @@
-"""From somebody's spreadsheet to a comparison of methods."""
+"""Every method of the course at once, on one table."""

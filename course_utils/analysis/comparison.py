@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..centring import centre
-from ..datasets import Dataset
-from ..evidence import Evidence, ridge_evidence
-from ..fits import Fit
-from ..inputs import Array, Indices, as_data
-from ..paths import RegularizationPath
-from ..propagation import lasso_evidence
-from ..shrinkage import ridge_path
-from ..sparsity import lasso_path
-from ..splits import Folds, as_splits, holdout
-from ..subsets import best_subset
-from ..tables import Result, Table, number_text
-from ..validation import PenaltyCV, lasso_cv, ridge_cv, subset_cv
+from ..datasets.bundled import Dataset
+from ..numerics.centring import centre
+from ..numerics.inputs import Array, Indices, as_data
+from ..regression.cross_validation import PenaltyCV, lasso_cv, ridge_cv, subset_cv
+from ..regression.evidence import Evidence, ridge_evidence
+from ..regression.lasso import lasso_path
+from ..regression.lasso_evidence import lasso_evidence
+from ..regression.ridge import ridge_path
+from ..regression.splits import Folds, as_splits, holdout
+from ..regression.subsets import best_subset
+from ..results.fit import Fit
+from ..results.paths import RegularizationPath
+from ..results.tables import Result, Table, number_text
 
 FEWEST_ROWS = 8
 MOST_SUBSET_FEATURES = 18  # the search is repeated in every fold

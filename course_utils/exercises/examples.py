@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 
 
 def numbers(rng: Generator, *shape: int) -> Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.linalg import inv, solve
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 from .definition import Number, exercise
 from .examples import data, data_and_weights, design, numbers, positive
 

@@ -8,7 +8,7 @@ from numpy.linalg import solve
 
 import course_utils as cu
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 from .definition import Function, Number, exercise
 from .examples import data, data_and_lam, numbers, positive
 

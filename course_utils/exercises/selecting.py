@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 import course_utils as cu
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 from .definition import Number, exercise
 from .examples import data, data_and_lam, design, numbers, positive
 from .penalising import ridge_weights, wrong_lam

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 from ..plots import style
 from .samples import TOP_DEGREE, Sample
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..paths import RegularizationPath
-from ..progress import progress
-from ..shrinkage import ridge_path
-from ..sparsity import lasso_path
-from ..tables import number_text
-from .controls import StepSlider, lam_slider, positions, slider
+from ..numerics.inputs import Array
+from ..numerics.progress import progress
+from ..regression.lasso import lasso_path
+from ..regression.ridge import ridge_path
+from ..results.paths import RegularizationPath
+from ..results.tables import number_text
+from .engine.controls import StepSlider, lam_slider, positions, slider
 from .samples import TOP_DEGREE, Sample
 
 DEGREES = range(TOP_DEGREE + 1)

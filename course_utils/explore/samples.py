@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..bases import PolynomialBasis
-from ..datasets import running_example, true_function
-from ..inputs import Array, as_data, as_vector
-from ..splits import holdout
+from ..datasets.bundled import running_example, true_function
+from ..numerics.inputs import Array, as_data, as_vector
+from ..regression.bases import PolynomialBasis
+from ..regression.splits import holdout
 
 TOP_DEGREE = 25
 

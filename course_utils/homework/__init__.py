@@ -1,8 +1,4 @@
-"""Homework, from a source notebook to a gradebook.
-
-The names here are those that an assignment's own cells use, and they need no nbgrader. To read
-the rest, start at `workflow`.
-"""
+"""The names that an assignment's own cells use. They need no nbgrader."""
 
 from .checks import Mismatch, expect, own, require
 from .sampling import sample

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..datasets import load
-from ..inputs import Array, as_count
+from ..datasets.bundled import load
+from ..numerics.inputs import Array, as_count
 
 
 def sample(name: str, rows: int, seed: int) -> tuple[Array, Array]:

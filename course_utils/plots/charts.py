@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ..inputs import Array, as_data, as_vector
+from ..numerics.inputs import Array, as_data, as_vector
 from . import style
 from .pictures import Picture
 from .style import Style

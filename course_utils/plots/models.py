@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..fits import weight_names
-from ..inputs import Array
-from ..paths import RegularizationPath
-from ..shrinkage import RidgePath
-from ..splits import Split
-from ..validation import PenaltyCV
+from ..numerics.inputs import Array
+from ..regression.cross_validation import PenaltyCV
+from ..regression.ridge import RidgePath
+from ..regression.splits import Split
+from ..results.fit import weight_names
+from ..results.paths import RegularizationPath
 from . import style
 from .charts import finish
 from .pictures import Picture

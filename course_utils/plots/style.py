@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
 
-from ..inputs import Array
+from ..numerics.inputs import Array
 
 Style = dict[str, Any]
 

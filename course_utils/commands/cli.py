@@ -1,0 +1,70 @@
+"""The `course-utils` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .grading.commands import add_homework_commands
+
+
+def _start(options: argparse.Namespace) -> None:
+    from .start import copy_lessons, open_lab
+
+    print(copy_lessons(options.directory), flush=True)
+    if not options.copy_only:
+        open_lab(options.directory, options.lab_options)
+
+
+def _site(options: argparse.Namespace) -> None:
+    from .site.build import build_site
+
+    print(f"Open {build_site(options.directory, options.lessons)}")
+
+
+def _refresh(options: argparse.Namespace) -> None:
+    from .refresh import refresh
+
+    refresh(options.notebooks)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="course-utils", description="Linear regression course.")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    start = commands.add_parser(
+        "start",
+        help="copy the lessons to a folder and open JupyterLab there",
+        epilog="Options after -- go to JupyterLab: course-utils start -- --no-browser",
+    )
+    start.add_argument("directory", nargs="?", type=Path, default=Path("my-course"), metavar="DIR")
+    start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+    start.set_defaults(run=_start)
+
+    site = commands.add_parser("site", help="build the course as static web pages")
+    site.add_argument("directory", type=Path, metavar="DIR")
+    site.add_argument("--lessons", nargs="+", type=Path, help="notebooks to use, not the course's")
+    site.set_defaults(run=_site)
+
+    refresh = commands.add_parser("refresh", help="re-run notebooks and strip their widget state")
+    refresh.add_argument("notebooks", nargs="+", type=Path, help="notebooks, or a folder of them")
+    refresh.set_defaults(run=_refresh)
+
+    add_homework_commands(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and report a mistake in a sentence rather than a traceback."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    ours = words.index("--") if "--" in words else len(words)
+    options = _parser().parse_args(words[:ours])
+    options.lab_options = words[ours + 1 :]
+    try:
+        options.run(options)
+    except (ValueError, OSError) as error:
+        print(f"course-utils: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

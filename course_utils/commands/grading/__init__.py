@@ -1,0 +1,1 @@
+"""Homework, from a source notebook to a gradebook. Start reading at `workflow`."""

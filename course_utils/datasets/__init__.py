@@ -1,0 +1,1 @@
+"""The bundled tables, and reading your own."""

@@ -1,0 +1,1 @@
+"""The explorers, in a file for each lesson."""

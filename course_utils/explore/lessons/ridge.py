@@ -1,0 +1,159 @@
+"""Ridge regression and the Bayesian view."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...numerics.centring import centre
+from ...numerics.inputs import Array, as_number
+from ...numerics.svd import decompose
+from ...plots import style
+from ...regression.evidence import ridge_evidence
+from ...regression.posterior import RidgePosterior, ridge_posterior
+from ...regression.ridge import ridge_path
+from ...results.tables import number_text
+from ..engine.controls import lam_slider, positions, slider
+from ..engine.explorer import Explorer
+from ..parts import (
+    CIRCLE,
+    ErrorPanel,
+    LamAxis,
+    WeightPanel,
+    between,
+    contour_through,
+    draw_sample,
+    ellipse,
+    line,
+    pair,
+    region,
+    two_features,
+    weight_plane,
+)
+from ..penalties import DEGREES, degree_slider, penalty_slider, sweeps
+from ..samples import sample
+
+
+def ridge(
+    x: ArrayLike | None = None, t: ArrayLike | None = None, *, beta: float | None = None
+) -> Explorer:
+    """λ and degree: the fit with its predictive band, the weights and the errors.
+
+    The band needs the noise precision `beta`. For your own data it is estimated once, by the
+    evidence of a degree-14 fit, unless you give it.
+    """
+    data = sample(x, t)
+    if beta is None and data.noise_variance:
+        beta = 1 / data.noise_variance
+    elif beta is None:
+        beta = ridge_evidence(data.designs(14)[0], data.t).best_beta
+    precision = as_number(beta, "beta", positive=True)
+    lam = penalty_slider(data, "ridge", value=1e-6)
+    fits = sweeps(data, "ridge", lam)
+    spectra = [decompose(centre(data.designs(degree)[0], data.t)) for degree in DEGREES]
+
+    figure, (left, middle, right) = style.panels(3, [1.35, 1, 1.05])
+    draw_sample(left, data)
+    curve, band = line(left, style.FIT, "fit"), region(left, "±2 sd")
+    weights = WeightPanel(middle, data, mark_zeros=False)
+    errors, axis = ErrorPanel(right, data), LamAxis(right, positions(lam))
+    style.legend(left)
+    style.legend(right, 2)
+
+    def update(lam: float, degree: int) -> str:
+        sweep, i = fits[degree], axis.show(lam)
+        y = sweep.curve(i)
+        curve.set_data(data.grid, y)
+        weights.show(sweep.path.weights[i])
+        errors.show(axis.x, sweep.train, sweep.test)
+        posterior = RidgePosterior(spectra[degree], lam, precision)
+        band.set_visible(posterior.proper)
+        if not posterior.proper:
+            return f"{sweep.errors(i)} No band: with no prior, some weights are undetermined."
+        half = 2 * np.sqrt(posterior.predictive_variance(sweep.Phi_grid))
+        band.set_xy(between(data.grid, y - half, y + half, left))
+        freedom = spectra[degree].degrees_of_freedom(lam)
+        length = np.linalg.norm(sweep.path.weights[i])
+        return f"{sweep.errors(i)} ‖w‖ = {number_text(length)}, degrees of freedom {freedom:.1f}."
+
+    moving = [band, curve, *weights.moving, *errors.moving, axis.cursor]
+    return Explorer(figure, update, moving, lam=lam, degree=degree_slider())
+
+
+def ridge_disc() -> Explorer:
+    """Two weights: the error's contour touches the disc ‖w‖ <= s at the ridge solution."""
+    w_ls, lam = np.array([2.0, 0.0]), lam_slider(1e-3, 1e2, 0.5)
+    figure, (left, right) = style.panels(2, [1, 1.25], height=3.7)
+    weight_plane(left, 3)
+    left.set(xlim=(-2.2, 3.8), ylim=(-2.5, 2.5))
+    left.plot(*w_ls, label="least squares", **style.CROSS)
+    disc, contour = region(left, "‖w‖ ≤ s"), line(left, style.SECOND, "equal error", lw=1.6)
+    trace, spot = line(left, style.TRUTH, "path"), line(left, style.SPOT, "ridge")
+    axis = LamAxis(right, positions(lam))
+    curves = [
+        line(right, look, name) for look, name in zip(style.SERIES, ["$w_1$", "$w_2$", "s = ‖w‖"])
+    ]
+    right.axhline(0, **style.FAINT)
+    right.set(ylabel="value", ylim=(-1, 2.2))
+    style.legend(left)
+    style.legend(right)
+
+    def update(lam: float, correlation: float) -> str:
+        Phi, t = two_features(correlation, w_ls)
+        path, i = ridge_path(Phi, t, axis.lams, intercept=False), axis.show(lam)
+        w, bounds = path.weights[i], path.bounds
+        disc.set_xy(bounds[i] * CIRCLE)
+        contour.set_data(*contour_through(Phi, w_ls, w).T)
+        trace.set_data(*path.weights.T)
+        spot.set_data(*w[:, None])
+        for curve, values in zip(curves, [*path.weights.T, bounds]):
+            curve.set_data(axis.x, values)
+        return f"w = ({w[0]:z.3f}, {w[1]:z.3f}), on the circle of radius s = {bounds[i]:.3f}."
+
+    correlation = slider("correlation", -0.95, 0.95, 0.9, 0.05)
+    moving = [disc, contour, trace, spot, *curves, axis.cursor]
+    return Explorer(figure, update, moving, lam=lam, correlation=correlation)
+
+
+def bayesian_updating() -> Explorer:
+    """Prior, likelihood and posterior of a line's two weights, as the points arrive."""
+    rng, truth, beta = np.random.default_rng(3), np.array([-0.5, 0.9]), 6.25
+    x = np.append([0.8, -0.5], rng.uniform(-1, 1, 28))
+    Phi = np.column_stack([np.ones_like(x), x])
+    t = Phi @ truth + rng.normal(0, beta**-0.5, len(x))
+    draws, ends = rng.normal(size=(12, 2)), np.array([[1, -1.0], [1, 1.0]])
+
+    figure, (left, right) = style.panels(2, [1, 1.25], height=3.7)
+    weight_plane(left, 2.6)
+    left.set(xlabel="intercept $w_0$", ylabel="slope $w_1$")
+    prior = line(left, style.THIRD, "prior", lw=1.6)
+    likelihood = line(left, style.SECOND, "likelihood", lw=1.6)
+    posterior = region(left, "posterior", alpha=0.4)
+    cross = left.plot(*truth, label="truth", **style.CROSS)[0]
+    lines = line(right, style.FAINT, "12 draws from the posterior", color=style.BLUE)
+    points = line(right, style.DATA)
+    right.plot(ends[:, 1], ends @ truth, label="truth", **style.TRUTH)
+    right.set(xlabel="x", ylabel="t", xlim=(-1, 1), ylim=(-3, 3))
+    style.legend(left, 2)
+    style.legend(right)
+
+    def update(n: int, lam: float) -> str:
+        mean: Array = np.zeros(2)
+        covariance: Array = np.eye(2) / (beta * lam)
+        prior.set_data(*(2 * CIRCLE / np.sqrt(beta * lam)).T)
+        likelihood.set_data([], [])
+        if n:
+            belief = ridge_posterior(Phi[:n], t[:n], lam, beta, intercept=False)
+            mean, covariance = belief.fit.weights, belief.covariance
+            # One point gives an endless strip, drawn here as a very long ellipse.
+            flat = ridge_posterior(Phi[:n], t[:n], 1e-4, beta, intercept=False)
+            outline = ellipse(flat.fit.weights, np.linalg.inv(flat.covariance), 2)
+            likelihood.set_data(*outline.T)
+        posterior.set_xy(ellipse(mean, np.linalg.inv(covariance), 2))
+        samples = mean + draws @ np.linalg.cholesky(covariance).T
+        lines.set_data(*style.strokes(ends[:, 1], samples @ ends.T))
+        points.set_data(x[:n], t[:n])
+        spread = np.sqrt(np.diag(covariance))
+        return f"Posterior mean {pair(mean)}, sd {pair(spread)}. Outlines are drawn at 2 sd."
+
+    moving = [posterior, prior, likelihood, cross, lines, points]
+    lam = lam_slider(0.1, 100, 0.2, zero=False)  # λ = 0 would be no distribution at all
+    return Explorer(figure, update, moving, n=slider("points", 0, len(x), 1), lam=lam)

@@ -1,0 +1,1 @@
+"""What keeps the formulas accurate and fast: input checks, centring and factorisations."""

@@ -1,0 +1,214 @@
+"""The evidence for the lasso, by expectation propagation (EP).
+
+With a Laplace prior the integral over w has no closed form. EP stands a Gaussian factor, a
+*site*, in for each weight's prior, which makes the whole posterior Gaussian. To improve site j:
+
+1. take it out of that posterior, leaving the *cavity*: what everything else says about wⱼ;
+2. multiply the cavity by the true prior, and find the mean and variance exactly;
+3. choose the site that gives the Gaussian posterior the same mean and variance.
+
+Site j is exp(-β(pⱼw²/2 - hⱼw)), so pⱼ acts as a ridge penalty for that weight alone. Every array
+has a row per λ, and all the values of λ are iterated together.
+"""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..numerics.centring import Problem, centre
+from ..numerics.inputs import Array, Mask, as_count, as_lams
+from ..numerics.progress import progress
+from ..numerics.svd import Compressed, compress, decompose
+from ..numerics.tails import laplace_moments
+from ..results.fit import Fit
+from ..results.tables import Table
+from .evidence import Evidence, as_beta, gaussian_constant, maximise_evidence
+from .grids import warn_of_edge
+from .likelihood import fits_exactly
+
+DAMPING = 0.5  # the share of each proposed change that is made
+TOLERANCE = 1e-5  # on the mismatch of moments, in posterior standard deviations
+SITE_FLOOR = 1e-7  # a site's least precision, as a share of its cavity's
+BATCH_ENTRIES = 2_000_000  # limits the memory of the λs that are iterated together
+
+
+class ConvergenceWarning(UserWarning):
+    """Expectation propagation did not settle at some λ."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LassoEvidence(Evidence):
+    """The evidence, with the posterior `mean` and `sd` of the weights: a row per λ, in Φ's units.
+
+    Where `converged` is False, the values are NaN and that λ is never chosen.
+    """
+
+    mean: Array
+    sd: Array
+    converged: Mask
+    _problem: Problem
+
+    @property
+    def posterior_mean(self) -> Fit:
+        """The posterior mean at the best λ. Unlike the lasso's fit, it is not sparse."""
+        return self._problem.fit(self.mean[self._best] * self._problem.scale)
+
+    @property
+    def posterior_sd(self) -> Array:
+        """Each weight's posterior standard deviation at the best λ."""
+        return self.sd[self._best]
+
+    def table(self) -> Table:
+        table = super().table()
+        if not self.converged.all():
+            table.note += f" EP did not converge at {np.sum(~self.converged)} values of λ."
+        return table
+
+
+def _gaussian_posterior(small: Compressed, p: Array, h: Array) -> tuple[Array, Array, Array]:
+    """For A = ΦᵀΦ + diag(p): the mean A⁻¹(Φᵀt + h), the diagonal of p·A⁻¹, and log det(A/p).
+
+    That diagonal is the prior's share of each weight's posterior precision.
+    """
+    n, m = small.R.shape
+    root = np.sqrt(p)
+    scaled = small.R / root[:, None, :]
+    if m <= n:  # factorise the M columns of [Φ/√p; I]
+        Q, R = np.linalg.qr(np.hstack([scaled, np.broadcast_to(np.eye(m), (len(p), m, m))]))
+        inverse = Q[:, n:]  # of R
+        rotated = small.z @ Q[:, :n] + np.einsum("lj,ljk->lk", h / root, inverse)
+        mean = np.einsum("ljk,lk->lj", inverse, rotated) / root
+        share = np.einsum("ljk,ljk->lj", inverse, inverse)
+    else:  # the same with rows and columns swapped, which is cheaper when M > N
+        Q, R = np.linalg.qr(np.hstack([scaled.mT, np.broadcast_to(np.eye(n), (len(p), n, n))]))
+        rotated = np.einsum("li,lik->lk", small.z - (h / p) @ small.R.T, Q[:, m:])
+        mean = h / p + np.einsum("ljk,lk->lj", Q[:, :m], rotated) / root
+        share = 1 - np.einsum("ljk,ljk->lj", Q[:, :m], Q[:, :m])
+    return mean, share, 2 * np.log(abs(np.diagonal(R, axis1=1, axis2=2))).sum(axis=1)
+
+
+def _propagate(
+    problem: Problem, small: Compressed, lams: Array, start: float, estimate: bool, sweeps: int
+) -> Array:
+    """Run EP. Each row of the result holds log evidence, β, M means and M standard deviations."""
+    m = small.R.shape[1]
+    results = np.full((len(lams), 2 + 2 * m), np.nan)
+    rows, lam = np.arange(len(lams)), lams[:, None]  # of the λs that have not yet converged
+    beta = np.full_like(lam, start)
+    p = np.tile(beta * lam**2 / 2, m)  # the Gaussian with the prior's own variance
+    h = np.zeros_like(p)
+    for _ in progress(iter(range(sweeps)), "EP sweeps"):
+        mean, share, log_det = _gaussian_posterior(small, p, h)
+        share = np.clip(share, 1e-300, 1 - 1e-12)
+        fitted = mean @ small.R.T
+        residuals = small.z - fitted
+        rss = small.outside + (residuals**2).sum(axis=1)
+
+        # 1. The cavity. Its slope at the mean is the likelihood's, Φᵀ(t - Φw).
+        cavity_p = p * (1 - share) / share
+        cavity_h = cavity_p * mean + (p * mean - h)
+        # 2. The exact moments with the true prior put back.
+        log_mass, new_mean, variance = laplace_moments(beta * lam, beta * cavity_p, beta * cavity_h)
+
+        old_variance = share / (beta * p)
+        new_beta = beta
+        if estimate:  # where the evidence's slope in β is 0
+            explained = rss + 2 * (fitted * residuals).sum(axis=1)  # ‖t‖² - ‖Φw‖²
+            ratio = (problem.dimension + (1 - share).sum(axis=1))[:, None] / beta
+            new_beta = beta * ratio / np.clip(explained[:, None], ratio / 10, ratio * 10)
+        mismatch = abs(new_mean - mean) / np.sqrt(variance) + abs(variance / old_variance - 1)
+        done = mismatch.max(axis=1, initial=0) + abs(new_beta / beta - 1)[:, 0] < TOLERANCE
+
+        if done.any():
+            # The Gaussian model's evidence, corrected by (cavity × prior) / (cavity × site).
+            correction = log_mass - beta * (cavity_h - cavity_p * mean / 2) * mean
+            log_evidence = (
+                gaussian_constant(problem, beta[:, 0])
+                - (beta[:, 0] * rss + log_det) / 2
+                + (correction - np.log(share) / 2).sum(axis=1)
+            )
+            found = np.column_stack([log_evidence, beta, new_mean, np.sqrt(variance)])
+            results[rows[done]] = found[done]
+        if done.all():
+            break
+
+        # 3. The sites that match those moments.
+        new_p = np.maximum(1 / (beta * variance) - cavity_p, SITE_FLOOR * cavity_p)
+        new_h = new_mean * (new_p + cavity_p) - cavity_h
+        p, h = p + DAMPING * (new_p - p), h + DAMPING * (new_h - h)
+        beta = beta * (new_beta / beta) ** DAMPING
+        rows, lam, beta, p, h = (values[~done] for values in (rows, lam, beta, p, h))
+    return results
+
+
+def lasso_evidence(
+    Phi: ArrayLike,
+    t: ArrayLike,
+    lams: ArrayLike | None = None,
+    beta: float | None = None,
+    *,
+    intercept: bool = True,
+    standardize: bool = False,
+    max_sweeps: int = 500,
+) -> LassoEvidence:
+    """log ∫ p(t | w, β) Πⱼ (λβ/2) exp(-λβ|wⱼ|) dw, by expectation propagation.
+
+    It is exact for one column and for orthogonal columns. The intercept, `lams` and `beta` are
+    treated as in `ridge_evidence`. A λ that has not converged after `max_sweeps` gets a warning.
+    """
+    problem = centre(Phi, t, intercept, standardize)
+    beta, sweeps = as_beta(beta, problem), as_count(max_sweeps, "max_sweeps")
+    small = compress(problem)
+    m = small.R.shape[1]
+    spectrum = decompose(problem)
+    if (
+        beta is None
+        and lams is None
+        and len(spectrum.s) < problem.dimension
+        and fits_exactly(spectrum)
+    ):
+        raise ValueError(
+            "The columns fit t exactly, so the evidence grows without limit as the noise shrinks. "
+            "Check whether a feature gives the target away, or pass beta."
+        )
+    gaussian = maximise_evidence(spectrum, beta)
+
+    def evaluate(grid: Array) -> Array:
+        batch = max(1, BATCH_ENTRIES // max(small.R.size, 1))
+        return np.vstack([
+            _propagate(problem, small, grid[i : i + batch], gaussian.best_beta, not beta, sweeps)
+            for i in progress(range(0, len(grid), batch), "Values of λ")
+        ])  # fmt: skip
+
+    if lams is not None:
+        grid = as_lams(lams, positive=True)
+        results = evaluate(grid)
+    else:  # search around the Laplace prior that has the variance of ridge's best prior
+        grid = np.sqrt(2 * gaussian.best_lam / gaussian.best_beta) * np.logspace(2, -2, 29)
+        results = evaluate(grid)
+        peak = np.nan_to_num(results[:, 0], nan=-np.inf).argmax()
+        if 0 < peak < len(grid) - 1 and np.isfinite(results[peak - 1 : peak + 2]).all():
+            # The top of the parabola through the best three.
+            before, at, after = results[peak - 1 : peak + 2, 0]
+            steps = (before - after) / (2 * (before - 2 * at + after))
+            top = np.array([grid[peak] * (grid[1] / grid[0]) ** steps])
+            place = peak + (steps > 0)
+            grid, results = np.insert(grid, place, top), np.insert(results, place, evaluate(top), 0)
+
+    converged = np.isfinite(results[:, 0])
+    if not converged.all():
+        message = (
+            f"Expectation propagation did not converge at {np.sum(~converged)} of {len(grid)} "
+            f"values of λ, such as {grid[~converged][0]:.3g}. Raise max_sweeps, or try "
+            "standardize=True or a larger λ."
+        )
+        if not converged.any():
+            raise ArithmeticError(message)
+        warnings.warn(message, ConvergenceWarning, stacklevel=2)
+    mean, sd = results[:, 2 : 2 + m] / problem.scale, results[:, 2 + m :] / problem.scale
+    result = LassoEvidence(grid, results[:, 0], results[:, 1], mean, sd, converged, problem)
+    if lams is not None:
+        warn_of_edge(result.edge)
+    return result

@@ -1,0 +1,91 @@
+"""Best-subset selection, by looking at every one of the 2^M subsets.
+
+Keep the triangular factor of [Φ t], and decide on the columns from left to right. To include
+the first column, delete its row and column: that projects it out of all the others. To exclude
+it, delete its column alone and rotate what remains back into a triangle. After M decisions only
+one number is left, and its square is that subset's residual sum of squares.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..numerics.centring import centre
+from ..numerics.inputs import EPS, Array, as_data
+from ..numerics.svd import compress
+from ..results.fit import Fit
+from ..results.tables import Result, Table
+from .least_squares import least_squares
+
+MOST_FEATURES = 22
+
+
+class Subsets(Result, list[Fit]):
+    """A list of the best `Fit` of each size 0, 1, ..., M, with the `rss` of each."""
+
+    def __init__(self, fits: list[Fit], rss: Array) -> None:
+        list.__init__(self, fits)
+        self.rss = rss
+
+    def table(self) -> Table:
+        def chosen(fit: Fit) -> str:
+            names = fit.feature_names
+            return ", ".join(names[j] if names else str(j + 1) for j in np.flatnonzero(fit.weights))
+
+        rows = [(size, self.rss[size], chosen(fit)) for size, fit in enumerate(self)]
+        return Table(["size", "RSS", "columns"], rows)
+
+
+def best_subset(Phi: ArrayLike, t: ArrayLike, *, intercept: bool = True) -> Subsets:
+    """For each k = 0, ..., M, minimise ‖t - b - Φw‖² with at most k non-zero weights.
+
+    Returns
+    -------
+    A list of M + 1 fits, indexed by k. M may be at most 22.
+    """
+    design, targets = as_data(Phi, t)
+    m = design.shape[1]
+    if m > MOST_FEATURES:
+        raise ValueError(
+            f"Best subset would have to try 2^{m} subsets, and its limit is {MOST_FEATURES} "
+            "columns. Pass fewer columns, or use cu.lasso_path."
+        )
+    problem = centre(Phi, t, intercept)
+    small = compress(problem)
+    factor = np.zeros((m + 1, m + 1))
+    top = np.linalg.qr(np.column_stack([small.R, small.z]), mode="r")
+    factor[: len(top)] = top
+    sizes = problem.norms + len(targets) ** 0.5 * abs(problem.Phi_mean)
+    rss = _every_rss(factor, rounding=10 * EPS * max(design.shape) ** 0.5 * sizes)
+
+    # Bit j of a subset's number says whether it holds column j.
+    counts = np.bitwise_count(np.arange(2**m, dtype=np.uint32))
+    fits = []
+    for size in range(m + 1):
+        candidates = np.flatnonzero(counts == size)
+        chosen = (candidates[rss[candidates].argmin()] >> np.arange(m)) & 1 == 1
+        fit, weights = least_squares(design[:, chosen], targets, intercept=intercept), np.zeros(m)
+        weights[chosen] = fit.weights
+        fits.append(Fit(weights, fit.intercept, problem.names))
+    return Subsets(fits, np.array([len(targets) * fit.mse(design, targets) for fit in fits]))
+
+
+def _every_rss(factor: Array, rounding: Array) -> Array:
+    """The RSS of all subsets, less a constant. The last axis runs over the decisions so far."""
+    R = factor[:, :, None]
+    for negligible in rounding:
+        without = _retriangulate(R[:, 1:].copy())
+        # A column that depends on those already included adds nothing.
+        included = np.where(abs(R[0, 0]) > negligible, R[1:, 1:], without)
+        R = np.concatenate([without, included], axis=2)
+    return R[0, 0] ** 2
+
+
+def _retriangulate(R: Array) -> Array:
+    """Rotate pairs of rows to clear the entries just below the diagonal."""
+    for i in range(R.shape[1]):
+        upper, lower = R[i, i:], R[i + 1, i:]
+        length = np.hypot(upper[0], lower[0])
+        empty = length == 0
+        cos, sin = (upper[0] + empty) / (length + empty), lower[0] / (length + empty)
+        R[i, i:], R[i + 1, i:] = cos * upper + sin * lower, cos * lower - sin * upper
+    return R[:-1]

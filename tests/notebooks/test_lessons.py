@@ -1,0 +1,58 @@
+import os
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from known import ROOT
+
+from course_utils import explore
+from course_utils.commands.refresh import NO_PROGRESS, refresh
+from course_utils.resources import lessons
+
+each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
+
+
+@each_lesson
+def test_saved_outputs_are_what_the_code_gives(lesson):
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q", str(lesson)]
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=600, cwd=ROOT, env=os.environ | NO_PROGRESS
+    )
+    assert result.returncode == 0, result.stdout[-4000:]
+
+
+@each_lesson
+def test_a_saved_lesson_reads_without_a_kernel(lesson):
+    text = lesson.read_text(encoding="utf-8")
+    notebook = nbformat.reads(text, 4)
+    nbformat.validate(notebook)
+    assert lesson.stat().st_size < 1e6
+    assert "widget-view" not in text
+    assert "widgets" not in notebook.metadata
+    for cell in notebook.cells:
+        if cell.source.startswith("explore."):
+            assert "image/png" in cell.outputs[0].data
+        for output in cell.get("outputs", []):
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+            if "image/png" in output.get("data", {}):
+                assert len(output.metadata["image/png"]["alt"]) > 20
+    for link in re.findall(r"\]\((\w+\.ipynb)", text):
+        assert (lesson.parent / link).exists()
+
+
+def test_every_explorer_is_in_a_lesson():
+    text = "".join(lesson.read_text(encoding="utf-8") for lesson in lessons())
+    assert len(lessons()) == 12
+    assert set(re.findall(r"explore\.(\w+)\(", text)) == set(explore.__all__)
+
+
+def test_refresh_leaves_a_failing_notebook_as_it_was(tmp_path):
+    path = tmp_path / "broken.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), path)
+    before = path.read_bytes()
+    with pytest.raises(ValueError, match="does not run to the end"):
+        refresh([tmp_path])
+    assert path.read_bytes() == before
