@@ -14,9 +14,9 @@ from .regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, 
 from .regression.bias_variance import bias_variance, learning_curve
 from .regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
 from .regression.evidence import ridge_evidence
-from .regression.grids import GridEdgeWarning
-from .regression.lasso import lasso, lasso_path, lasso_violation
+from .regression.lasso import lasso, lasso_violation
 from .regression.lasso_evidence import ConvergenceWarning, lasso_evidence
+from .regression.lasso_path import lasso_path
 from .regression.least_squares import least_squares, leverage, project
 from .regression.likelihood import log_likelihood, maximum_likelihood
 from .regression.lq import lq_constrained, lq_norm, lq_penalised, threshold
@@ -24,14 +24,18 @@ from .regression.posterior import ridge_posterior
 from .regression.ridge import ridge, ridge_path
 from .regression.splits import forward_splits, holdout, k_fold, leave_one_out
 from .regression.subsets import best_subset
+from .results.edges import GridEdgeWarning
 from .results.fit import Fit
 from .results.paths import RegularizationPath
+from .results.printing import spell_out_what_cannot_be_printed
 from .results.tables import Table
 
 if TYPE_CHECKING:
     from .datasets.reading import read_table
     from .exercises import check, exercise
     from .explore.upload import upload
+
+spell_out_what_cannot_be_printed()
 
 # Loaded on first use, so that the mathematics does not wait for pandas or widgets.
 _ON_DEMAND = {

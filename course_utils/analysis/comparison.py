@@ -8,15 +8,16 @@ import numpy as np
 from ..datasets.bundled import Dataset
 from ..numerics.centring import centre
 from ..numerics.inputs import Array, Indices, as_data
-from ..regression.cross_validation import PenaltyCV, lasso_cv, ridge_cv, subset_cv
-from ..regression.evidence import Evidence, ridge_evidence
-from ..regression.lasso import lasso_path
+from ..regression.cross_validation import lasso_cv, ridge_cv, subset_cv
+from ..regression.evidence import ridge_evidence
 from ..regression.lasso_evidence import lasso_evidence
+from ..regression.lasso_path import lasso_path
 from ..regression.ridge import ridge_path
 from ..regression.splits import Folds, as_splits, holdout
 from ..regression.subsets import best_subset
 from ..results.fit import Fit
 from ..results.paths import RegularizationPath
+from ..results.scores import Evidence, PenaltyCV
 from ..results.tables import Result, Table, number_text
 
 FEWEST_ROWS = 8

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 NO_PROGRESS = {"TQDM_DISABLE": "1"}  # or a slow machine would save its progress bars as output
@@ -24,8 +26,9 @@ def run(path: Path, first: str = "") -> Any:
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first))
     client = NotebookClient(
         notebook,
+        # With no kernel directories to search, the kernel is this very Python.
+        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
         timeout=CELL_TIMEOUT,
-        kernel_name="python3",
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
@@ -33,9 +36,14 @@ def run(path: Path, first: str = "") -> Any:
         extra_arguments=["--log-level=ERROR"],
     )
     try:
-        client.execute(env=os.environ | NO_PROGRESS)
+        client.execute(cleanup_kc=True, env=os.environ | NO_PROGRESS)
     except (CellExecutionError, CellTimeoutError) as error:
         raise ValueError(f"{path.name} does not run to the end.\n{error}") from None
+    except DeadKernelError:
+        raise ValueError(
+            f"Python stopped while running {path.name}. A cell may have crashed it, or used up "
+            "the memory. Run the notebook in JupyterLab to see which."
+        ) from None
     del notebook.cells[0]
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info.pop("version", None)

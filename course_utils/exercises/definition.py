@@ -61,7 +61,10 @@ def exercise(inputs: Inputs, hint: str = "") -> Callable[[Function], Exercise]:
     """
 
     def define(solution: Function) -> Exercise:
-        EXERCISES[solution.__name__] = made = Exercise(solution, inputs, hint)
+        name = solution.__name__
+        if name in EXERCISES and EXERCISES[name].solution.__module__.startswith(__package__):
+            print(f"Your exercise {name} replaces the course's own, until Python restarts.")
+        EXERCISES[name] = made = Exercise(solution, inputs, hint)
         return made
 
     return define

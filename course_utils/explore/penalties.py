@@ -7,9 +7,8 @@ import numpy as np
 
 from ..numerics.inputs import Array
 from ..numerics.progress import progress
-from ..regression.lasso import lasso_path
+from ..regression.lasso_path import lasso_path
 from ..regression.ridge import ridge_path
-from ..results.paths import RegularizationPath
 from ..results.tables import number_text
 from .engine.controls import StepSlider, lam_slider, positions, slider
 from .samples import TOP_DEGREE, Sample
@@ -21,7 +20,7 @@ DEGREES = range(TOP_DEGREE + 1)
 class Sweep:
     """One degree's path over a slider's values of λ, with the errors along it."""
 
-    path: RegularizationPath
+    path: Any
     train: Array
     test: Array
     Phi_grid: Array

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..datasets.bundled import running_example, true_function
-from ..numerics.inputs import Array, as_data, as_vector
+from ..numerics.inputs import Array, as_points
 from ..regression.bases import PolynomialBasis
 from ..regression.splits import holdout
 
@@ -62,9 +62,9 @@ def sample(x: ArrayLike | None, t: ArrayLike | None, test: bool = True) -> Sampl
         return simulated(*running_example())
     if x is None or t is None:
         raise ValueError("Pass both x and t, or neither.")
-    inputs, targets = as_data(as_vector(x, "x"), t)
+    inputs, targets = as_points(x, t)
     if len(targets) < (7 if test else 3) or not np.ptp(inputs) or not np.ptp(targets):
         raise ValueError(f"This needs at least {7 if test else 3} points, and x and t must vary.")
     n = len(targets)
     train, held_out = holdout(n) if test else (np.arange(n), np.arange(0))
-    return Sample(inputs[train, 0], targets[train], inputs[held_out, 0], targets[held_out])
+    return Sample(inputs[train], targets[train], inputs[held_out], targets[held_out])

@@ -1,70 +1,40 @@
-"""Take the intercept out of a problem, and put it back afterwards.
+"""Take the intercept out of a problem.
 
-Whatever w is, the best intercept is b = mean(t) - mean(Φ)·w. So every solver can work on
-centred data, where there is no intercept left to penalise by mistake.
+Whatever w is, the best intercept is b = mean(t) - mean(Φ)·w. So every solver can work on centred
+data, where there is no intercept left to penalise by mistake.
 """
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..results.fit import Fit
-from .inputs import EPS, Array, Indices, Names, as_data, column_names
+from .inputs import EPS, Array, Names, as_data, as_matrix, column_names
 
 
-def column_norms(A: Array) -> Array:
-    """The length of each column, without a squared copy of the matrix."""
-    return np.sqrt(A @ A if A.ndim == 1 else np.einsum("ij,ij->j", A, A))
-
-
-def subtract_means(A: Array, in_place: bool = False) -> tuple[Array, Array, Array]:
-    """The centred columns, their means and their lengths. A constant becomes exactly 0."""
-    n = len(A)
-    average = np.full(n, 1 / n)
-    mean = average @ A
-    centred = np.subtract(A, mean, out=A if in_place else None)
-    norms, offsets = column_norms(centred), n**0.5 * abs(mean)
-    if (offsets < 4 * norms).all():
-        return centred, mean, norms
-    # Beside a large mean, that mean's rounding error matters, and may be all that is left.
-    drift = average @ centred
-    centred -= drift
-    norms = column_norms(centred)
-    varies = norms > 2 * EPS * offsets
-    if not varies.all():
-        centred *= varies
-    return centred, mean + drift, norms * varies
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
+class Centred(NamedTuple):
     """The design and targets as a solver sees them: centred and scaled, if that was asked for."""
 
     Phi: Array
     t: Array
-    norms: Array  # of Phi's columns, as they stand here
+    N: int  # the number of points, which `compress` may pack into fewer rows
+    intercept: bool
     Phi_mean: Array
     t_mean: Any
+    lengths: Array  # of Phi's columns, as they stand here
     scale: Array  # what each column was divided by
-    intercept: bool
-    names: Names | None
+    feature_names: Names | None = None
+    output_names: Names | None = None
 
     @property
     def dimension(self) -> int:
         """How many directions t can vary in: centring takes one of the N away."""
-        return len(self.t) - self.intercept
+        return self.N - self.intercept
 
-    def original_units(self, weights: Array) -> tuple[Array, Array]:
-        """Weights and intercepts for the caller's own columns, from rows of solver's weights."""
-        weights = weights / self.scale
-        return weights, self.t_mean - weights @ self.Phi_mean
-
-    def fit(self, weights: Array) -> Fit:
-        """The caller's model, from one solution of shape (M,), or (C, M) for C outputs."""
-        weights, intercept = self.original_units(weights)
-        return Fit(weights.T, intercept if intercept.ndim else float(intercept), self.names)
+    @property
+    def offsets(self) -> Array:
+        """The length that centring took from each column. Its rounding error stayed behind."""
+        return self.N**0.5 * abs(self.Phi_mean) / self.scale
 
 
 def centre(
@@ -73,44 +43,66 @@ def centre(
     intercept: bool = True,
     standardize: bool = False,
     several_outputs: bool = False,
-) -> Problem:
+) -> Centred:
     """Check the data, centre it if there is an intercept, and scale it if asked."""
-    if standardize and not intercept:
+    design, targets = as_data(Phi, t, several_outputs)
+    data = subtract_means(design, targets, intercept, (column_names(Phi), column_names(t)))
+    return to_unit_variance(data) if standardize else data
+
+
+def subtract_means(
+    Phi: Array, t: Array, intercept: bool, names: tuple[Names | None, ...] = ()
+) -> Centred:
+    """Centre arrays that have been checked already. Without an intercept they stay as they are."""
+    N, M = Phi.shape
+    if intercept:
+        (Phi, Phi_mean, lengths), (t, t_mean, _) = _deviations(Phi), _deviations(t)
+    else:
+        Phi_mean, t_mean, lengths = np.zeros(M), np.zeros(t.shape[1:]), column_lengths(Phi)
+    return Centred(Phi, t, N, bool(intercept), Phi_mean, t_mean, lengths, np.ones(M), *names)
+
+
+def to_unit_variance(data: Centred) -> Centred:
+    """Divide each centred column by its standard deviation, in place."""
+    if not data.intercept:
         raise ValueError(
             "standardize=True centres the columns, which needs an intercept. "
             "Remove intercept=False, or scale the columns yourself."
         )
-    design, targets = as_data(Phi, t, several_outputs)
-    return _problem(design, targets, intercept, standardize, column_names(Phi), in_place=False)
-
-
-def centre_rows(Phi: Array, t: Array, rows: Indices, intercept: bool, standardize: bool) -> Problem:
-    """`centre` for some rows of data that it has accepted already."""
-    return _problem(Phi.take(rows, axis=0), t[rows], intercept, standardize, None, in_place=True)
-
-
-def _problem(
-    design: Array,
-    targets: Array,
-    intercept: bool,
-    standardize: bool,
-    names: Names | None,
-    in_place: bool,
-) -> Problem:
-    n, m = design.shape
-    if intercept:
-        design, Phi_mean, norms = subtract_means(design, in_place)
-        targets, t_mean, _ = subtract_means(targets)
-    else:
-        Phi_mean, t_mean, norms = np.zeros(m), np.zeros(()), column_norms(design)
-    scale = np.ones(m)
-    if standardize:
-        scale = np.where(norms > 0, norms / n**0.5, 1.0)
-        design /= scale  # our own centred copy, never the caller's array
-        norms = norms / scale
-    return Problem(design, targets, norms, Phi_mean, t_mean, scale, bool(intercept), names)
+    scale = np.where(data.lengths > 0, data.lengths / data.N**0.5, 1.0)
+    np.divide(data.Phi, scale, out=data.Phi)  # centring made this copy, so it is not the caller's
+    return data._replace(lengths=data.lengths / scale, scale=scale)
 
 
 def standardized(X: ArrayLike) -> Array:
     """Each column with mean 0 and variance 1 (divisor N): (x - mean) / sd. A constant gives 0."""
-    return centre(X, np.zeros(np.shape(X)[:1]), standardize=True).Phi
+    columns = as_matrix(X, "X")
+    return to_unit_variance(subtract_means(columns, np.zeros(len(columns)), True)).Phi
+
+
+def column_lengths(A: Array) -> Array:
+    """The length of each column, without a squared copy of the matrix."""
+    return np.sqrt(A @ A if A.ndim == 1 else np.einsum("ij,ij->j", A, A))
+
+
+def varies(lengths: Array, offsets: Array) -> Any:
+    """Whether there is more to each centred column than the rounding error of its mean."""
+    return lengths > 2 * EPS * offsets
+
+
+def _deviations(A: Array) -> tuple[Array, Array, Array]:
+    """The centred columns, their means and their lengths. A constant becomes exactly 0."""
+    average = np.full(len(A), 1 / len(A))
+    mean = average @ A
+    centred = A - mean
+    lengths, offsets = column_lengths(centred), len(A) ** 0.5 * abs(mean)
+    if (offsets < 4 * lengths).all():
+        return centred, mean, lengths
+    # Beside a large mean, that mean's rounding error matters, and may be all that is left.
+    drift = average @ centred
+    centred -= drift
+    lengths = column_lengths(centred)
+    real = varies(lengths, offsets)
+    if not real.all():
+        centred *= real
+    return centred, mean + drift, lengths * real

@@ -1,6 +1,7 @@
 """Turn what the caller passed into arrays of floats, or say what to change."""
 
 import math
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -15,12 +16,24 @@ Names = tuple[str, ...]
 EPS = float(np.finfo(float).eps)
 
 
+class RoundingError(ValueError, ArithmeticError):
+    """The answer exists, but 16 digits are too few to find it from columns like these."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} Rescale the columns: PolynomialBasis does by default, and "
+            "cu.standardized does it for any design."
+        )
+
+
 def as_floats(values: ArrayLike, name: str) -> Array:
     """Finite floats. Integers are converted at once, before a power can overflow them."""
     if values is None or values is Ellipsis:
         raise ValueError(f"{name} is {values}: pass numbers.")
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries. Drop those rows or fill them in.")
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix. Make it dense with {name}.toarray().")
     try:
         given = np.asarray(values)
         if given.dtype.kind in "cmM":
@@ -68,6 +81,7 @@ def as_data(Phi: ArrayLike, t: ArrayLike, several_outputs: bool = False) -> tupl
             f"Phi has {len(design)} rows but t has {len(targets)}: "
             f"they must have the same length, one row per point.{hint}"
         )
+    require_same_rows(Phi=Phi, t=t)
     if targets.shape[1] == 1:
         return design, targets[:, 0]
     if not several_outputs or targets.shape[1] == 0:
@@ -75,17 +89,43 @@ def as_data(Phi: ArrayLike, t: ArrayLike, several_outputs: bool = False) -> tupl
     return design, targets
 
 
+def require_same_rows(**tables: Any) -> None:
+    """Rows are paired by position, so refuse pandas objects whose row labels say otherwise."""
+    labelled = [(name, table.index) for name, table in tables.items() if hasattr(table, "iloc")]
+    for (first, labels), (second, others) in pairwise(labelled):
+        if len(labels) == len(others) and not labels.equals(others):
+            row = next((i for i, (a, b) in enumerate(zip(labels, others)) if str(a) != str(b)), 0)
+            raise ValueError(
+                f"{first} and {second} label their rows differently: row {row} (counting from 0) "
+                f"is {labels.tolist()[row]!r} in {first}, but {others.tolist()[row]!r} in "
+                f"{second}. If one was sorted or shuffled, line them up with "
+                f"{second}.loc[{first}.index]. If the order is right, pass {second}.to_numpy()."
+            )
+
+
+def as_points(x: ArrayLike, t: ArrayLike) -> tuple[Array, Array]:
+    """One input and one target for each point."""
+    require_same_rows(x=x, t=t)
+    inputs, targets = as_data(as_vector(x, "x"), t)
+    return inputs[:, 0], targets
+
+
 def as_new_rows(values: ArrayLike, columns: int, names: Names | None, name: str = "Phi") -> Array:
     """New points for something built on `columns` columns. Named columns are matched by name."""
     rows = as_matrix(np.atleast_1d(as_floats(values, name)), name)
-    if np.ndim(values) == 1 and len(rows) == columns:
-        rows = rows.T
+    given = column_names(values)
+    if np.ndim(values) == 1 and len(rows) == columns > 1:  # a single point
+        rows, given = rows.T, _entry_names(values)
     if rows.shape[1] != columns:
         raise ValueError(
             f"{name} has {rows.shape[1]} columns, but the training data had {columns}. "
             "Build new rows in the same way, with the same basis."
         )
-    given = column_names(values)
+    return in_order(rows, given, names, name)
+
+
+def in_order(rows: Array, given: Names | None, names: Names | None, name: str) -> Array:
+    """Columns that are called `given`, in the order of `names`. Either may be unnamed."""
     if names is None or given is None or given == names:
         return rows
     if sorted(given) != sorted(set(names)):
@@ -96,6 +136,21 @@ def as_new_rows(values: ArrayLike, columns: int, names: Names | None, name: str 
 def column_names(table: Any) -> Names | None:
     """A DataFrame's column names, or None for a plain array."""
     return tuple(map(str, table.columns)) if hasattr(table, "columns") else None
+
+
+def _entry_names(row: Any) -> Names | None:
+    """A Series's labels, or None if it has only the 0, 1, 2, ... that pandas fills in."""
+    if not hasattr(row, "iloc") or list(row.index) == list(range(len(row))):
+        return None
+    return tuple(map(str, row.index))
+
+
+def as_names(names: Any, count: int) -> Names:
+    """A name for each of `count` columns, from a list, an array or a DataFrame's ``.columns``."""
+    found = (names,) if isinstance(names, str) else tuple(map(str, names))
+    if len(found) != count:
+        raise ValueError(f"There are {len(found)} names for {count} columns. Give one for each.")
+    return found
 
 
 def as_number(value: Any, name: str, positive: bool = False) -> float:

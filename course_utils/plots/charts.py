@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from ..numerics.inputs import Array, as_data, as_vector
+from ..numerics.inputs import Array, as_points, as_vector, require_same_rows
 from . import style
 from .pictures import Picture
 from .style import Style
@@ -40,7 +40,7 @@ def curves(
     **settings: Any,
 ) -> Picture:
     """Data as points, with each model, a function of x, as a curve through them."""
-    inputs, targets = as_data(as_vector(x, "x"), t)
+    inputs, targets = as_points(x, t)
     low, high = settings.get("xlim", (inputs.min(), inputs.max()))
     grid = np.linspace(low, high, 400)
     # Evaluate now: by the time the picture is drawn, a loop's variables will have moved on.
@@ -94,6 +94,7 @@ def scatter(
     x: ArrayLike, y: ArrayLike, *, diagonal: bool = False, zero: bool = False, **settings: Any
 ) -> Picture:
     """Points, with the line y = x or y = 0 if asked. Of very many, an even sample is drawn."""
+    require_same_rows(x=x, y=y)
     xs, ys = as_vector(x, "x"), as_vector(y, "y")
     shown = style.thinned(len(xs))
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..numerics.inputs import Array
-from ..regression.cross_validation import PenaltyCV
+from ..numerics.inputs import Array, as_names
 from ..regression.ridge import RidgePath
 from ..regression.splits import Split
 from ..results.fit import weight_names
 from ..results.paths import RegularizationPath
+from ..results.scores import PenaltyCV
 from . import style
 from .charts import finish
 from .pictures import Picture
@@ -74,7 +74,8 @@ def path(
         defaults = {"xlabel": "degrees of freedom"}
     else:
         raise ValueError("against must be 'lam', 'bound' or, for a ridge path, 'df'.")
-    labels = names or weight_names(fits.feature_names, weights.shape[1])
+    count = weights.shape[1]
+    labels = weight_names(fits.feature_names, count) if names is None else as_names(names, count)
 
     def paint(ax: Axes) -> None:
         draw_paths(ax, x, weights, labels, label_left=against == "lam")

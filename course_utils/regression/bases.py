@@ -5,7 +5,7 @@ it on any inputs then gives their rows of Φ. There is no column of ones: fits h
 """
 
 from abc import ABC, abstractmethod
-from itertools import combinations_with_replacement, product
+from itertools import product
 from math import comb
 
 import numpy as np
@@ -24,17 +24,21 @@ from ..numerics.inputs import (
 MOST_COLUMNS = 10_000
 
 
+def _within_limit(size: int) -> int:
+    if size > MOST_COLUMNS:
+        raise ValueError(
+            f"That basis would pass the limit of {MOST_COLUMNS:,} columns. "
+            "Ask for a lower degree, count or level."
+        )
+    return size
+
+
 class Basis(ABC):
     """The part that all bases share. `size` is M, the number of basis functions."""
 
     def __init__(self, x: ArrayLike, size: int) -> None:
-        if size > MOST_COLUMNS:
-            raise ValueError(
-                f"That basis would have {size:,} columns, and the limit is {MOST_COLUMNS:,}. "
-                "Ask for a lower degree, count or level."
-            )
         inputs = as_matrix(x, "x")
-        self.size, self._names = size, column_names(x)
+        self.size, self._names = _within_limit(size), column_names(x)
         self.low, self.high = inputs.min(axis=0), inputs.max(axis=0)
 
     def __call__(self, x: ArrayLike) -> Array:
@@ -67,20 +71,18 @@ class PolynomialBasis(Basis):
 
     def __init__(self, x: ArrayLike, degree: int, *, rescale: bool = True) -> None:
         d, degree = as_matrix(x, "x").shape[1], as_count(degree, "degree", 0)
-        super().__init__(x, comb(d + degree, d) - 1)
+        super().__init__(x, comb(d + _within_limit(degree), d) - 1)
         self.degree, self.rescale = degree, rescale
-        self.terms = [
-            term
-            for order in range(1, degree + 1)
-            for term in combinations_with_replacement(range(d), order)
-        ]
 
     def _evaluate(self, x: Array) -> Array:
         u = 2 * self._unit(x) - 1 if self.rescale else x
-        columns: dict[tuple[int, ...], Array] = {(): np.ones(len(u))}
-        for term in self.terms:
-            columns[term] = columns[term[:-1]] * u[:, term[-1]]
-        return np.array(list(columns.values()))[1:].T
+        # Each product of one degree gives those of the next, times its last input or a later one.
+        products: list[tuple[int, Array]] = [(0, np.ones(len(u)))]
+        columns = []
+        for _ in range(self.degree):
+            products = [(j, p * u[:, j]) for last, p in products for j in range(last, u.shape[1])]
+            columns += [p for _, p in products]
+        return np.reshape(columns, (self.size, len(u))).T
 
 
 class GaussianBasis(Basis):
@@ -113,7 +115,7 @@ class GaussianBasis(Basis):
         if isinstance(centres, str):
             self.centres = _place_centres(inputs, centres, as_count(count, "count"), seed)
         else:
-            self.centres = as_new_rows(centres, inputs.shape[1], None, "centres").copy()
+            self.centres = as_new_rows(centres, inputs.shape[1], column_names(x), "centres").copy()
         super().__init__(x, len(self.centres))
         self.width = self._spacing() if width is None else as_number(width, "width", positive=True)
 
@@ -145,6 +147,7 @@ def _place_centres(x: Array, rule: str, count: int, seed: int) -> Array:
     if rule == "kmeans":
         from scipy.cluster.vq import kmeans2
 
+        _within_limit(count)
         distinct = len(np.unique(x, axis=0))
         if count > distinct:
             raise ValueError(f"x has {distinct} distinct points: count cannot be more than that.")
@@ -168,7 +171,8 @@ class SplineBasis(Basis):
     def _evaluate(self, x: Array) -> Array:
         from scipy.interpolate import BSpline
 
-        return BSpline(self._knots, np.eye(self.size), self.degree)(self._unit(x)[:, 0])
+        u = self._unit(x)[:, 0]
+        return BSpline.design_matrix(u, self._knots, self.degree, extrapolate=True).toarray()
 
 
 class HaarBasis(Basis):
@@ -179,7 +183,7 @@ class HaarBasis(Basis):
 
     def __init__(self, x: ArrayLike, levels: int = 3) -> None:
         self.levels = as_count(levels, "levels")
-        super().__init__(as_vector(x, "x"), 2**self.levels - 1)
+        super().__init__(as_vector(x, "x"), 2 ** _within_limit(self.levels) - 1)
 
     def _evaluate(self, x: Array) -> Array:
         u = np.clip(self._unit(x), 0, np.nextafter(1, 0))

@@ -66,7 +66,7 @@ def bias_variance(
     opposite noise, which makes the mean fit exact: a large variance cannot pass for bias.
     """
     x, x_test = np.linspace(*interval, as_count(n, "n")), np.linspace(*interval, 201)
-    pairs = -(-as_count(samples, "samples", 2) // 2)
+    pairs = (as_count(samples, "samples", 2) + 1) // 2
     errors = np.random.default_rng(seed).standard_normal((pairs, n))
     errors = np.vstack([errors, -errors])
     targets = (f(x) + as_number(noise, "noise") * errors).T

@@ -1,52 +1,20 @@
 """The evidence p(t | λ, β) for ridge: the probability of the data with the weights averaged out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import Problem, centre
+from ..numerics.centring import Centred, centre
+from ..numerics.compression import compress
 from ..numerics.inputs import Array, as_lams, as_number
-from ..numerics.svd import Spectrum, decompose
-from ..results.tables import Result, Table
-from .grids import edge_message, edge_of, require_variation, warn_of_edge
-from .ridge import ridge_range
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Evidence(Result):
-    """The log evidence at each λ, and the β that went with it."""
-
-    lams: Array
-    log_evidence: Array
-    betas: Array
-
-    @property
-    def _best(self) -> int:
-        return int(np.nanargmax(self.log_evidence))
-
-    @property
-    def best_lam(self) -> float:
-        return float(self.lams[self._best])
-
-    @property
-    def best_beta(self) -> float:
-        return float(self.betas[self._best])
-
-    @property
-    def best_log_evidence(self) -> float:
-        """The number by which to compare degrees and bases, on the same t."""
-        return float(self.log_evidence[self._best])
-
-    @property
-    def edge(self) -> str | None:
-        """Whether the best λ is the grid's "smallest" or "largest"; otherwise None."""
-        return edge_of(self.lams, self.best_lam)
-
-    def table(self) -> Table:
-        row = (self.best_lam, self.best_beta, f"{self.best_log_evidence:.2f}")
-        return Table(["best λ", "β", "log evidence"], [row], edge_message(self.edge))
+from ..numerics.svd import SVD, svd, unreachable_rss
+from ..results.edges import warn_of_edge
+from ..results.scores import Evidence
+from .grids import log_grid, require_variation, ridge_range
+from .ridge import directions_kept
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -59,60 +27,6 @@ class RidgeEvidence(Evidence):
 
     fit: Array
     complexity: Array
-
-
-def gaussian_constant(problem: Problem, beta: Array) -> Array:
-    """The log-likelihood of a perfect fit. An intercept, integrated out, uses up one point."""
-    of_intercept = problem.intercept * np.log(len(problem.t)) / 2
-    return problem.dimension / 2 * np.log(beta / (2 * np.pi)) - of_intercept
-
-
-def as_beta(beta: float | None, problem: Problem) -> float | None:
-    """A given noise precision, or None if there is enough in the data to estimate one."""
-    if beta is None:
-        require_variation(problem)
-        return None
-    return as_number(beta, "beta", positive=True)
-
-
-def _terms(spectrum: Spectrum, lams: Any, beta: float | None) -> tuple[Any, Any, Any, Any]:
-    """At one λ or many: the RSS, the penalty λ‖ŵ‖², β, and Σ s² / (s² + λ)."""
-    squares = spectrum.s**2
-    totals = np.add.outer(lams, squares)
-    kept, shrunk = squares / totals, spectrum.z**2 / totals
-    rss = spectrum.rss + lams**2 * (shrunk / totals).sum(axis=-1)
-    penalty = lams * (kept * shrunk).sum(axis=-1)
-    betas = spectrum.problem.dimension / (rss + penalty) if beta is None else beta + 0 * lams
-    return rss, penalty, betas, kept.sum(axis=-1)
-
-
-def _evaluate(spectrum: Spectrum, lams: Array, beta: float | None) -> RidgeEvidence:
-    rss, penalty, betas, _ = _terms(spectrum, lams, beta)
-    fit = gaussian_constant(spectrum.problem, betas) - betas * rss / 2
-    complexity = (betas * penalty + np.log1p(spectrum.s**2 / lams[:, None]).sum(axis=1)) / 2
-    return RidgeEvidence(lams, fit - complexity, betas, fit, complexity)
-
-
-def maximise_evidence(spectrum: Spectrum, beta: float | None) -> RidgeEvidence:
-    """The evidence on a grid that reaches every peak, with the peaks themselves added to it."""
-    from scipy.optimize import brentq
-
-    def slope(log_lam: Any) -> Any:
-        """Twice the log evidence's slope against log λ."""
-        _, penalty, betas, kept = _terms(spectrum, np.exp(log_lam), beta)
-        return kept - betas * penalty
-
-    high, low = ridge_range(spectrum)
-    length = np.sum((spectrum.z / spectrum.s) ** 2)
-    noise = spectrum.rss / max(spectrum.problem.dimension, 1) if beta is None else 1 / beta
-    if noise > 0 and length > 0:  # the slope is 0 only where λ = Σ s²/(s² + λ) / (β‖ŵ‖²)
-        low = min(max(np.log(noise / length / 100), low - 70), low)
-    logs = np.linspace(high, low, max(100, int(3 * (high - low))))
-
-    slopes, flat = slope(logs), 1e-12  # smaller slopes are rounding, on the plateau at either end
-    brackets = np.flatnonzero((slopes[:-1] < -flat) & (slopes[1:] > flat))
-    peaks = [brentq(slope, logs[i], logs[i + 1], xtol=1e-9) for i in brackets]
-    return _evaluate(spectrum, np.exp(np.sort(np.append(logs, peaks))[::-1]), beta)
 
 
 def ridge_evidence(
@@ -136,10 +50,69 @@ def ridge_evidence(
     beta
         The noise precision. By default it is the best one for each λ, (N - 1) / Q.
     """
-    problem = centre(Phi, t, intercept, standardize)
-    beta = as_beta(beta, problem)
-    if lams is None:
-        return maximise_evidence(decompose(problem), beta)
-    result = _evaluate(decompose(problem), as_lams(lams, positive=True), beta)
-    warn_of_edge(result.edge)
+    data = compress(centre(Phi, t, intercept, standardize))
+    model = GaussianModel(data, svd(data), as_beta(beta, data))
+    grid = model.grid_with_peaks() if lams is None else as_lams(lams, positive=True)
+
+    rss, penalty, betas = model.ridge_fit(grid)  # Q = rss + penalty
+    log_det = np.log1p(model.s**2 / grid[:, None]).sum(axis=1)  # of I + ΦᵀΦ/λ
+    fit = gaussian_constant(data, betas) - betas * rss / 2
+    complexity = betas * penalty / 2 + log_det / 2
+    result = RidgeEvidence(grid, fit - complexity, betas, fit, complexity)
+    if lams is not None:
+        warn_of_edge(result.edge)
     return result
+
+
+def gaussian_constant(data: Centred, beta: Array) -> Array:
+    """The log-likelihood of a perfect fit. An intercept, integrated out, uses up one point."""
+    return data.dimension / 2 * np.log(beta / (2 * np.pi)) - data.intercept * np.log(data.N) / 2
+
+
+def as_beta(beta: float | None, data: Centred) -> float | None:
+    """A given noise precision, or None if there is enough in the data to estimate one."""
+    if beta is None:
+        require_variation(data)
+        return None
+    return as_number(beta, "beta", positive=True)
+
+
+class GaussianModel:
+    """Ridge along the singular directions, where t has the coordinates z = Uᵀt."""
+
+    def __init__(self, data: Centred, spectrum: SVD, beta: float | None) -> None:
+        U, self.s, _ = spectrum
+        self.z, self.least_rss = U.T @ data.t, unreachable_rss(data, U)
+        self.dimension, self.beta = data.dimension, beta
+
+    def ridge_fit(self, lam: Any) -> tuple[Any, Any, Any]:
+        """At one λ or many: the RSS, the penalty λ‖ŵ‖², and the given β or else the best."""
+        ratio = (self.z / np.add.outer(lam, self.s**2)) ** 2  # (zⱼ / (sⱼ² + λ))²
+        rss = self.least_rss + lam**2 * ratio.sum(axis=-1)
+        penalty = lam * (ratio @ self.s**2)
+        return rss, penalty, self.beta + 0 * lam if self.beta else self.dimension / (rss + penalty)
+
+    def slope(self, log_lam: Any) -> Any:
+        """Twice the log evidence's slope against log λ: Σ s² / (s² + λ) - βλ‖ŵ‖²."""
+        lam = np.exp(log_lam)
+        _, penalty, beta = self.ridge_fit(lam)
+        return directions_kept(self.s, lam) - beta * penalty
+
+    def grid_with_peaks(self) -> Array:
+        """Values of λ that reach past every peak of the evidence, with the peaks among them."""
+        high, low = ridge_range(self.s)
+        squared_length = np.sum((self.z / self.s) ** 2)  # ‖ŵ‖² is never more
+        noise = 1 / self.beta if self.beta else self.least_rss / max(self.dimension, 1)
+        if noise > 0 and squared_length > 0:  # the slope is 0 only where λ = Σ s²/(s² + λ) / β‖ŵ‖²
+            low = np.clip(noise / squared_length / 100, 1e-30 * low, low)
+        grid = log_grid(high, low, 7)
+        return np.sort(np.append(grid, np.exp(_peaks(self.slope, np.log(grid)))))[::-1]
+
+
+def _peaks(slope: Callable[[Any], Any], falling: Array) -> list[float]:
+    """The maxima of a function, from its slope on a falling grid."""
+    from scipy.optimize import brentq
+
+    slopes, flat = slope(falling), 1e-12  # smaller slopes are rounding, on a plateau at either end
+    brackets = np.flatnonzero((slopes[:-1] < -flat) & (slopes[1:] > flat))
+    return [brentq(slope, falling[i], falling[i + 1], xtol=1e-9) for i in brackets]

@@ -1,50 +1,72 @@
-"""What cross-validation and the evidence share: the checks around a choice of λ."""
+"""Which values of λ to try when the caller names none."""
 
-import warnings
+from collections.abc import Callable
 
-from ..numerics.centring import Problem
-from ..numerics.inputs import Array
+import numpy as np
 
-
-class GridEdgeWarning(UserWarning):
-    """The best λ is at one end of the caller's grid, so a better one may lie beyond."""
+from ..numerics.centring import Centred
+from ..numerics.inputs import Array, RoundingError
 
 
-def require_variation(problem: Problem) -> None:
+def log_grid(high: float, low: float, per_decade: int) -> Array:
+    """At least 100 values, evenly spaced in the logarithm, the largest first."""
+    decades = np.log10(high) - np.log10(low)
+    count = max(100, int(per_decade * decades))
+    return high * 10 ** (np.arange(count) * (-decades / (count - 1)))
+
+
+def ridge_range(s: Array) -> tuple[float, float]:
+    """A λ that shrinks every singular direction away, and one that leaves them all alone."""
+    return (1e3 * s.max() ** 2, 1e-3 * s.min() ** 2) if len(s) else (1e3, 1e-3)
+
+
+def ridge_grid(s: Array) -> Array:
+    """Values of λ over the whole `ridge_range`."""
+    return log_grid(*ridge_range(s), 4)
+
+
+def lasso_grid(knots: Array) -> Array:
+    """From λ_max to well below the path's last bend."""
+    bends = knots[knots > 0]
+    if len(bends) == 0:
+        return log_grid(1, 1e-3, 12)
+    return log_grid(bends[0], min(bends[0] / 1e3, bends[-1] / 10), 12)
+
+
+def down_to_the_optimum(
+    lams: Array, errors_at: Callable[[Array], Array], floor: float = 0.0
+) -> tuple[Array, Array]:
+    """The grid and each fold's errors on it, continued until no smaller λ is noticeably better.
+
+    With little noise, even a λ that shrinks the fit by a thousandth can be far too large.
+    `floor` is the smallest λ that can be solved for.
+    """
+    step = lams[1] / lams[0]
+    decade = int(np.ceil(-1 / np.log10(step)))  # in steps of the grid
+    lams = lams[lams > floor]
+    errors = errors_at(np.append(lams, floor))
+    errors, at_floor = errors[:, :-1], errors[:, -1].sum()
+    for _ in range(5):  # 20 decades further down, λ is lost in rounding
+        curve = errors.sum(axis=0)
+        if floor and at_floor <= curve.min(initial=np.inf):
+            raise RoundingError(
+                f"The best λ is below {floor:.3g}, where rounding errors hide the lasso's path "
+                "because some columns are too nearly dependent."
+            )
+        better_at_floor = at_floor < 0.999 * curve.min()
+        dip_below = at_floor > curve[-1] and curve[-1] < 0.999 * curve[:-decade].min(initial=np.inf)
+        more = lams[-1] * step ** np.arange(1, 4 * decade + 1)
+        more = more[more > floor]
+        if not (better_at_floor or dip_below) or len(more) == 0:
+            break
+        lams, errors = np.append(lams, more), np.hstack([errors, errors_at(more)])
+    return lams, errors
+
+
+def require_variation(data: Centred) -> None:
     """Refuse data on which every λ gives the same fit."""
-    if not problem.t.any():
+    if not data.t.any():
         raise ValueError(
             "t is constant, so every λ fits it equally well and there is nothing to choose. "
             "Check that you passed the right target column."
         )
-
-
-def edge_of(lams: Array, best: float) -> str | None:
-    """Whether `best` is the grid's "smallest" or "largest" λ. Nothing lies beyond λ = 0."""
-    low, high = lams.min(), lams.max()
-    if best == 0 or low == high:
-        return None
-    return {low: "smallest", high: "largest"}.get(best)
-
-
-def edge_message(edge: str | None) -> str:
-    """What a best λ on the grid's edge means."""
-    if edge is None:
-        return ""
-    meaning = {"smallest": "no penalty may be needed", "largest": "the features may not help"}
-    return (
-        f"The best λ is on the edge of the grid: it is the {edge} one tried. "
-        f"Either a better λ lies beyond it, or {meaning[edge]}."
-    )
-
-
-def warn_of_edge(edge: str | None) -> None:
-    """For the caller's own grid. The default grids already reach as far as λ matters."""
-    if edge is not None:
-        advice = " Widen lams, or leave it out."
-        warnings.warn(edge_message(edge) + advice, GridEdgeWarning, stacklevel=3)
-
-
-def whole_curve() -> warnings.catch_warnings:
-    """A ``with`` block for callers that show the whole curve, and so its edges too."""
-    return warnings.catch_warnings(action="ignore", category=GridEdgeWarning)

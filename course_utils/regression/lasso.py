@@ -1,17 +1,28 @@
-"""The lasso: least squares with an L1 penalty, which sets some weights to exactly 0."""
+"""The lasso: least squares with an L1 penalty, which sets some weights to exactly 0.
 
-from dataclasses import replace
-from functools import cached_property
+w solves the lasso when the correlations c = Φᵀ(t - Φw) meet the *optimality conditions*:
+
+    cⱼ = λ gⱼ     for the active columns A, whose weights are not 0 and have the signs g,
+    |cⱼ| <= λ     for the others.
+
+While A and g stay the same, the first line is a linear system, so w and c are straight lines in
+λ. Such a segment ends at a *knot*, with an *event*: an inactive correlation reaches ±λ and its
+column enters, or an active weight reaches 0 and its column leaves.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import Problem, centre
-from ..numerics.inputs import Array, as_lams, as_number, as_vector
-from ..results.fit import Fit, weight_names
-from ..results.paths import RegularizationPath
-from ..results.tables import Table
-from .lasso_path import Event, Knots, follow_path, violations
+from ..numerics.centring import Centred, centre
+from ..numerics.compression import compress
+from ..numerics.inputs import Array, as_floats, as_new_rows, as_number
+from ..numerics.progress import progress
+from ..numerics.qr import UpdatableQR
+from ..numerics.rounding import LassoRounding
+from ..results.fit import Fit, uncentre
+from ..results.knots import Event, Knots
+
+TIE = 1e-12  # events this close, relative to λ, happen at the same knot
 
 
 def lasso(
@@ -20,83 +31,121 @@ def lasso(
     """Minimise ½‖t - b - Φw‖² + λ‖w‖₁, exactly. The arguments are those of `ridge`.
 
     At λ = 0 the answer is the path's limit: a least-squares fit with the smallest ‖w‖₁.
+    To read the event loop, run ``cu.regression.lasso.follow_path??``.
     """
     lam = as_number(lam, "lam")
-    problem = centre(Phi, t, intercept, standardize)
-    return problem.fit(follow_path(problem, stop=lam).weights[-1])
+    data = compress(centre(Phi, t, intercept, standardize))
+    knots = follow_path(data, stop=lam)  # from w = 0 at a huge penalty, one event at a time
+    return uncentre(data, knots.reaching(lam).weights[-1])
 
 
-class LassoPath(RegularizationPath):
-    """Lasso fits for many λ, with the knots and events of the path through them."""
-
-    q = 1
-
-    def __init__(self, problem: Problem, lams: Array | None, drop: bool = True) -> None:
-        if not problem.intercept:  # uncentred, these are the caller's arrays, which may change
-            problem = replace(problem, Phi=problem.Phi.copy(), t=problem.t.copy())
-        self._drop = drop
-        self._known = known = follow_path(problem, 0.0 if lams is None else lams.min(), drop)
-        if lams is None:
-            super().__init__(problem, known.lams.copy(), known.weights)
+def follow_path(data: Centred, stop: float = 0.0, drop: bool = True) -> Knots:
+    """The knots from λ_max down to `stop`. Without the `drop` step this is plain LARS."""
+    segment = Segment(data, drop)  # no column is active yet
+    lam = np.inf
+    lams: list[float] = []
+    weights, events = [], []
+    for _ in progress(iter(range(segment.most_events)), "Lasso knots"):
+        end, j, sign = segment.next_event(lam)
+        if end < lam * (1 - TIE) or end <= stop:  # or else it is one more event at the same knot
+            lam = max(end, stop) if lams else end
+            lams.append(lam)
+            weights.append(segment.weights(lam))
+        if lam <= stop or j is None:
+            break
+        if sign:
+            segment.enter(j, sign)
         else:
-            super().__init__(problem, lams, known.interpolate(lams))
-
-    @cached_property
-    def _whole(self) -> Knots:
-        """The path all the way to λ = 0, which a grid of large λ did not need."""
-        if self._known.lams[-1] == 0:
-            return self._known
-        return follow_path(self._problem, drop=self._drop)
-
-    @property
-    def lam_max(self) -> float:
-        """max |φⱼᵀt| on centred data: the smallest λ at which every weight is 0."""
-        return float(self._known.lams[0])
-
-    @property
-    def knots(self) -> Array:
-        """The values of λ at which the path bends, from λ_max down to 0."""
-        return self._whole.lams
-
-    @property
-    def events(self) -> list[Event]:
-        """Each time that a column enters or leaves, in order. Tied events share a knot."""
-        return self._whole.events
-
-    def _solve(self, lam: float) -> Array:
-        knots = self._known if lam >= self._known.lams[-1] else self._whole
-        return knots.interpolate(np.array([lam]))[0]
-
-    def lam_for_bound(self, bound: float) -> float:
-        bound = as_number(bound, "bound")
-        if not self._drop:
-            raise ValueError(
-                "Plain LARS solves no problem with a bound on ‖w‖₁. Look it up by lam."
-            )
-        return float(np.interp(bound, abs(self._whole.weights).sum(axis=1), self._whole.lams))
-
-    def event_table(self) -> Table:
-        """The `events`, with the columns' names."""
-        names = weight_names(self.feature_names, self.weights.shape[1])
-        rows = [(k + 1, e.lam, names[e.feature], e.action + "s") for k, e in enumerate(self.events)]
-        return Table(["step", "λ", "feature", "event"], rows)
+            segment.leave(j)
+            # Solve this knot again without column j, so that its weight is exactly 0.
+            weights[-1] = np.where(weights[-1] == 0, 0.0, segment.weights(lam))
+        events.append(Event(lam, j, "enter" if sign else "leave"))
+    knots = Knots(np.array(lams), np.array(weights), events)
+    return _as_far_as_sound(knots, stop, data, segment)
 
 
-def lasso_path(
-    Phi: ArrayLike,
-    t: ArrayLike,
-    lams: ArrayLike | None = None,
-    *,
-    intercept: bool = True,
-    standardize: bool = False,
-    drop: bool = True,
-) -> LassoPath:
-    """`lasso` at every λ in `lams`, or by default at the knots, between which w(λ) is straight.
+class Segment:
+    """The straight piece of the path that belongs to some active columns and their signs.
 
-    ``drop=False`` gives plain LARS, which keeps a column even when its weight crosses 0.
+    With Φ_A = QR and z = Qᵀt, the conditions Φ_Aᵀ(t - Φ_A w_A) = λg become R w_A = z - λ R⁻ᵀg.
+    Solving each segment afresh, and with R rather than Φ_AᵀΦ_A, keeps high degrees accurate.
     """
-    grid = None if lams is None else as_lams(lams)
-    return LassoPath(centre(Phi, t, intercept, standardize), grid, drop)
+
+    def __init__(self, data: Centred, drop: bool) -> None:
+        self.qr, self.rounding, self.drop = UpdatableQR(data.Phi, data.t), LassoRounding(data), drop
+        self.g = np.zeros(data.Phi.shape[1])
+        self.pull: Array = np.zeros(0)  # R⁻ᵀg
+        self.most_events = 100 * len(self.g) + 1000  # far more than any real path has
+
+    def enter(self, j: int, sign: float) -> None:
+        self.qr.add(j)
+        self.g[j] = sign
+        self.pull = self.qr.solve_transposed(self.g[self.qr.columns])
+
+    def leave(self, j: int) -> None:
+        self.qr.remove(j)
+        self.pull = self.qr.solve_transposed(self.g[self.qr.columns])
+
+    def weights(self, lam: float) -> Array:
+        """All M weights at a λ on this segment."""
+        w = np.zeros(len(self.g))
+        w[self.qr.columns] = self.qr.solve(self.qr.z - lam * self.pull)
+        return w
+
+    def next_event(self, lam: float) -> tuple[float, int | None, float]:
+        """Below `lam`: where the segment ends, for which column, and its new sign (0 to leave).
+
+        Each column has one condition that can fail, of the form λ · rate >= deficit. There is no
+        column if the path ends here, at λ = 0 or because rounding hides what comes next.
+        """
+        qr, A = self.qr, self.qr.columns
+        # An inactive column's correlation is a + λb, and must stay within ±λ.
+        a, b = qr.correlations_with_residual(), qr.correlations_with(self.pull)
+        sign, deficit = np.sign(a), abs(a)
+        rate = 1 - sign * b
+        real = deficit > self.rounding.correlation
+        if self.drop:  # An active weight is R⁻¹z - λ R⁻¹R⁻ᵀg, and must keep its sign.
+            against = -self.g[A]
+            deficit[A] = shortfall = against * qr.solve(qr.z)
+            rate[A] = against * qr.solve(self.pull)
+            real[A] = shortfall > self.rounding.weight[A]
+
+        when = np.zeros(len(a))
+        np.divide(deficit, np.maximum(rate, deficit / lam), out=when, where=real)
+        end = when.item(when.argmax()) if len(a) else 0.0
+        hidden = self.rounding.hidden_event(qr, a, end)
+        if hidden or end == 0:
+            return min(hidden, lam), None, 0
+        # Among tied events take the lowest column, a rule that cannot go round in circles.
+        j = int((when >= end * (1 - TIE)).argmax())
+        return end, j, sign.item(j)
+
+
+def violations(data: Centred, w: Array, lam: float | Array) -> Array:
+    """How far each correlation is from its optimality condition. w may have a row per λ."""
+    c = (data.t - w @ data.Phi.T) @ data.Phi
+    return np.where(w == 0, np.maximum(abs(c) - lam, 0), abs(c - lam * np.sign(w)))
+
+
+def _as_far_as_sound(knots: Knots, stop: float, data: Centred, segment: Segment) -> Knots:
+    """Check every knot against the conditions, and cut the path at the first that fails.
+
+    On nearly dependent columns λ can sink below the rounding error of the correlations, and the
+    events after that are noise. If it has sunk below that of every column, the last sound weights
+    solve each smaller λ as well as arithmetic can tell, and the path ends with them.
+    """
+    rounding, (lams, W, events) = segment.rounding, knots
+    W[abs(W) <= rounding.weight] = 0
+    if not segment.drop:  # plain LARS does not solve the lasso
+        return knots
+    sound = rounding.explains(violations(data, W, lams[:, None]), W)
+    if sound.all():
+        return knots
+    lams, W = lams[: sound.argmin()], W[: sound.argmin()]
+    events = [event for event in events if event.lam > lams[-1]]
+    if rounding.uneven or not rounding.explains(violations(data, W[-1:], stop), W[-1:]):
+        return Knots(lams, W, events)
+    return Knots(np.append(lams, stop), np.vstack([W, W[-1]]), events)
 
 
 def lasso_violation(
@@ -113,10 +162,9 @@ def lasso_violation(
     With c = Φᵀ(t - b - Φw) and the best b, this is the largest of |cⱼ - λ sign(wⱼ)| over the
     non-zero weights and of |cⱼ| - λ over the rest.
     """
-    problem = centre(Phi, t, intercept, standardize)
-    w = as_vector(weights, "weights")
-    if len(w) != len(problem.scale):
-        raise ValueError(f"There are {len(w)} weights, but Phi has {len(problem.scale)} columns.")
-    w = w * problem.scale
-    correlations = (problem.t - problem.Phi @ w) @ problem.Phi
-    return float(violations(correlations, w, as_number(lam, "lam")).max())
+    data = centre(Phi, t, intercept, standardize)
+    M, count = len(data.scale), as_floats(weights, "weights").size
+    if count != M:
+        raise ValueError(f"There are {count} weights, but Phi has {M} columns.")
+    w = as_new_rows(np.squeeze(weights), M, data.feature_names, "weights")[0]
+    return float(violations(data, w * data.scale, as_number(lam, "lam")).max())

@@ -12,21 +12,24 @@ has a row per λ, and all the values of λ are iterated together.
 """
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import Problem, centre
+from ..numerics.centring import Centred, centre
+from ..numerics.compression import compress
 from ..numerics.inputs import Array, Mask, as_count, as_lams
 from ..numerics.progress import progress
-from ..numerics.svd import Compressed, compress, decompose
+from ..numerics.rounding import fits_exactly
+from ..numerics.svd import svd, unreachable_rss
 from ..numerics.tails import laplace_moments
-from ..results.fit import Fit
+from ..results.edges import warn_of_edge
+from ..results.fit import Fit, uncentre
+from ..results.scores import Evidence
 from ..results.tables import Table
-from .evidence import Evidence, as_beta, gaussian_constant, maximise_evidence
-from .grids import warn_of_edge
-from .likelihood import fits_exactly
+from .evidence import as_beta, gaussian_constant, ridge_evidence
 
 DAMPING = 0.5  # the share of each proposed change that is made
 TOLERANCE = 1e-5  # on the mismatch of moments, in posterior standard deviations
@@ -48,12 +51,12 @@ class LassoEvidence(Evidence):
     mean: Array
     sd: Array
     converged: Mask
-    _problem: Problem
+    _data: Centred
 
     @property
     def posterior_mean(self) -> Fit:
         """The posterior mean at the best λ. Unlike the lasso's fit, it is not sparse."""
-        return self._problem.fit(self.mean[self._best] * self._problem.scale)
+        return uncentre(self._data, self.mean[self._best] * self._data.scale)
 
     @property
     def posterior_sd(self) -> Array:
@@ -67,44 +70,42 @@ class LassoEvidence(Evidence):
         return table
 
 
-def _gaussian_posterior(small: Compressed, p: Array, h: Array) -> tuple[Array, Array, Array]:
+def _gaussian_posterior(data: Centred, p: Array, h: Array) -> tuple[Array, Array, Array]:
     """For A = ΦᵀΦ + diag(p): the mean A⁻¹(Φᵀt + h), the diagonal of p·A⁻¹, and log det(A/p).
 
     That diagonal is the prior's share of each weight's posterior precision.
     """
-    n, m = small.R.shape
+    n, m = data.Phi.shape
     root = np.sqrt(p)
-    scaled = small.R / root[:, None, :]
+    scaled = data.Phi / root[:, None, :]
     if m <= n:  # factorise the M columns of [Φ/√p; I]
         Q, R = np.linalg.qr(np.hstack([scaled, np.broadcast_to(np.eye(m), (len(p), m, m))]))
         inverse = Q[:, n:]  # of R
-        rotated = small.z @ Q[:, :n] + np.einsum("lj,ljk->lk", h / root, inverse)
+        rotated = data.t @ Q[:, :n] + np.einsum("lj,ljk->lk", h / root, inverse)
         mean = np.einsum("ljk,lk->lj", inverse, rotated) / root
         share = np.einsum("ljk,ljk->lj", inverse, inverse)
     else:  # the same with rows and columns swapped, which is cheaper when M > N
         Q, R = np.linalg.qr(np.hstack([scaled.mT, np.broadcast_to(np.eye(n), (len(p), n, n))]))
-        rotated = np.einsum("li,lik->lk", small.z - (h / p) @ small.R.T, Q[:, m:])
+        rotated = np.einsum("li,lik->lk", data.t - (h / p) @ data.Phi.T, Q[:, m:])
         mean = h / p + np.einsum("ljk,lk->lj", Q[:, :m], rotated) / root
         share = 1 - np.einsum("ljk,ljk->lj", Q[:, :m], Q[:, :m])
     return mean, share, 2 * np.log(abs(np.diagonal(R, axis1=1, axis2=2))).sum(axis=1)
 
 
-def _propagate(
-    problem: Problem, small: Compressed, lams: Array, start: float, estimate: bool, sweeps: int
-) -> Array:
+def _propagate(data: Centred, lams: Array, start: float, estimate: bool, sweeps: int) -> Array:
     """Run EP. Each row of the result holds log evidence, β, M means and M standard deviations."""
-    m = small.R.shape[1]
+    m = data.Phi.shape[1]
     results = np.full((len(lams), 2 + 2 * m), np.nan)
     rows, lam = np.arange(len(lams)), lams[:, None]  # of the λs that have not yet converged
     beta = np.full_like(lam, start)
     p = np.tile(beta * lam**2 / 2, m)  # the Gaussian with the prior's own variance
     h = np.zeros_like(p)
     for _ in progress(iter(range(sweeps)), "EP sweeps"):
-        mean, share, log_det = _gaussian_posterior(small, p, h)
+        mean, share, log_det = _gaussian_posterior(data, p, h)
         share = np.clip(share, 1e-300, 1 - 1e-12)
-        fitted = mean @ small.R.T
-        residuals = small.z - fitted
-        rss = small.outside + (residuals**2).sum(axis=1)
+        fitted = mean @ data.Phi.T
+        residuals = data.t - fitted
+        rss = (residuals**2).sum(axis=1)
 
         # 1. The cavity. Its slope at the mean is the likelihood's, Φᵀ(t - Φw).
         cavity_p = p * (1 - share) / share
@@ -116,7 +117,7 @@ def _propagate(
         new_beta = beta
         if estimate:  # where the evidence's slope in β is 0
             explained = rss + 2 * (fitted * residuals).sum(axis=1)  # ‖t‖² - ‖Φw‖²
-            ratio = (problem.dimension + (1 - share).sum(axis=1))[:, None] / beta
+            ratio = (data.dimension + (1 - share).sum(axis=1))[:, None] / beta
             new_beta = beta * ratio / np.clip(explained[:, None], ratio / 10, ratio * 10)
         mismatch = abs(new_mean - mean) / np.sqrt(variance) + abs(variance / old_variance - 1)
         done = mismatch.max(axis=1, initial=0) + abs(new_beta / beta - 1)[:, 0] < TOLERANCE
@@ -125,7 +126,7 @@ def _propagate(
             # The Gaussian model's evidence, corrected by (cavity × prior) / (cavity × site).
             correction = log_mass - beta * (cavity_h - cavity_p * mean / 2) * mean
             log_evidence = (
-                gaussian_constant(problem, beta[:, 0])
+                gaussian_constant(data, beta[:, 0])
                 - (beta[:, 0] * rss + log_det) / 2
                 + (correction - np.log(share) / 2).sum(axis=1)
             )
@@ -158,44 +159,24 @@ def lasso_evidence(
     It is exact for one column and for orthogonal columns. The intercept, `lams` and `beta` are
     treated as in `ridge_evidence`. A λ that has not converged after `max_sweeps` gets a warning.
     """
-    problem = centre(Phi, t, intercept, standardize)
-    beta, sweeps = as_beta(beta, problem), as_count(max_sweeps, "max_sweeps")
-    small = compress(problem)
-    m = small.R.shape[1]
-    spectrum = decompose(problem)
-    if (
-        beta is None
-        and lams is None
-        and len(spectrum.s) < problem.dimension
-        and fits_exactly(spectrum)
-    ):
-        raise ValueError(
-            "The columns fit t exactly, so the evidence grows without limit as the noise shrinks. "
-            "Check whether a feature gives the target away, or pass beta."
-        )
-    gaussian = maximise_evidence(spectrum, beta)
+    data = compress(centre(Phi, t, intercept, standardize), always=True)
+    beta, sweeps = as_beta(beta, data), as_count(max_sweeps, "max_sweeps")
+    if beta is None and lams is None:
+        _require_noise(data)
+    gaussian = ridge_evidence(Phi, t, None, beta, intercept=intercept, standardize=standardize)
 
     def evaluate(grid: Array) -> Array:
-        batch = max(1, BATCH_ENTRIES // max(small.R.size, 1))
+        batch = max(1, BATCH_ENTRIES // max(data.Phi.size, 1))
         return np.vstack([
-            _propagate(problem, small, grid[i : i + batch], gaussian.best_beta, not beta, sweeps)
+            _propagate(data, grid[i : i + batch], gaussian.best_beta, not beta, sweeps)
             for i in progress(range(0, len(grid), batch), "Values of λ")
         ])  # fmt: skip
 
-    if lams is not None:
+    if lams is None:  # start from the Laplace prior that has the variance of ridge's best prior
+        grid, results = _search(evaluate, np.sqrt(2 * gaussian.best_lam / gaussian.best_beta))
+    else:
         grid = as_lams(lams, positive=True)
         results = evaluate(grid)
-    else:  # search around the Laplace prior that has the variance of ridge's best prior
-        grid = np.sqrt(2 * gaussian.best_lam / gaussian.best_beta) * np.logspace(2, -2, 29)
-        results = evaluate(grid)
-        peak = np.nan_to_num(results[:, 0], nan=-np.inf).argmax()
-        if 0 < peak < len(grid) - 1 and np.isfinite(results[peak - 1 : peak + 2]).all():
-            # The top of the parabola through the best three.
-            before, at, after = results[peak - 1 : peak + 2, 0]
-            steps = (before - after) / (2 * (before - 2 * at + after))
-            top = np.array([grid[peak] * (grid[1] / grid[0]) ** steps])
-            place = peak + (steps > 0)
-            grid, results = np.insert(grid, place, top), np.insert(results, place, evaluate(top), 0)
 
     converged = np.isfinite(results[:, 0])
     if not converged.all():
@@ -207,8 +188,43 @@ def lasso_evidence(
         if not converged.any():
             raise ArithmeticError(message)
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
-    mean, sd = results[:, 2 : 2 + m] / problem.scale, results[:, 2 + m :] / problem.scale
-    result = LassoEvidence(grid, results[:, 0], results[:, 1], mean, sd, converged, problem)
+    mean, sd = (part / data.scale for part in np.hsplit(results[:, 2:], 2))
+    result = LassoEvidence(grid, results[:, 0], results[:, 1], mean, sd, converged, data)
     if lams is not None:
         warn_of_edge(result.edge)
     return result
+
+
+def _require_noise(data: Centred) -> None:
+    U, s, V = svd(data)
+    w = (V / s) @ (U.T @ data.t)
+    if len(s) < data.dimension and fits_exactly(data, w, unreachable_rss(data, U)):
+        raise ValueError(
+            "The columns fit t exactly, so the evidence grows without limit as the noise shrinks. "
+            "Check whether a feature gives the target away, or pass beta."
+        )
+
+
+def _search(evaluate: Callable[[Array], Array], start: float) -> tuple[Array, Array]:
+    """A falling grid around `start` that holds the evidence's peak, and the results on it."""
+    step = 10 ** (-1 / 7)
+    grid = start * step ** np.arange(-14, 15)
+    results = evaluate(grid)
+    for _ in range(10):  # widen it by two decades while the evidence still rises towards an end
+        values = np.nan_to_num(results[:, 0], nan=-np.inf)
+        if values[-1] > values[:-7].max() + 0.01:
+            more = grid[-1] * step ** np.arange(1, 15)
+            grid, results = np.append(grid, more), np.vstack([results, evaluate(more)])
+        elif values[0] > values[7:].max() + 0.01:
+            more = grid[0] * step ** np.arange(-14, 0)
+            grid, results = np.append(more, grid), np.vstack([evaluate(more), results])
+        else:
+            break
+
+    peak = np.nan_to_num(results[:, 0], nan=-np.inf).argmax()
+    if not 0 < peak < len(grid) - 1 or not np.isfinite(results[peak - 1 : peak + 2]).all():
+        return grid, results
+    before, at, after = results[peak - 1 : peak + 2, 0]
+    steps = (before - after) / (2 * (before - 2 * at + after))  # to the top of their parabola
+    top, place = np.array([grid[peak] * step**steps]), peak + (steps > 0)
+    return np.insert(grid, place, top), np.insert(results, place, evaluate(top), 0)

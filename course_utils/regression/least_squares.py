@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import centre, column_norms
-from ..numerics.inputs import Array, as_data, as_matrix
-from ..numerics.svd import Spectrum, decompose
-from ..results.fit import Fit
+from ..numerics.centring import centre, column_lengths
+from ..numerics.compression import compress
+from ..numerics.inputs import Array, as_matrix
+from ..numerics.svd import svd, unreachable_rss
+from ..results.fit import Fit, uncentre
 from ..results.tables import Result, Table
 
 
@@ -24,23 +25,11 @@ def least_squares(Phi: ArrayLike, t: ArrayLike, *, intercept: bool = True) -> Fi
     intercept
         Whether to fit b. If not, b = 0.
     """
-    problem = centre(Phi, t, intercept, several_outputs=True)
-    spectrum = decompose(problem)
-    fit = problem.fit(spectrum.weights(0.0))
-    if 1e6 < spectrum.condition < 1e12 and len(spectrum.s) == len(fit.weights):
-        return _refine(fit, spectrum, *as_data(Phi, t, several_outputs=True))
-    return fit
-
-
-def _refine(fit: Fit, spectrum: Spectrum, Phi: Array, t: Array) -> Fit:
-    """Win back digits on a hard design: fit the residuals, computed with extra precision."""
-    intercept, Vt = spectrum.problem.intercept, spectrum.Vt
-    w = fit.weights.astype(np.longdouble)
-    residuals = t - (Phi @ w + fit.intercept)
-    residuals -= intercept * residuals.mean(axis=0)
-    w += ((residuals.T @ Phi) @ Vt.T / spectrum.s**2 @ Vt).T
-    b = (intercept * (t - Phi @ w).mean(axis=0)).astype(float)
-    return Fit(w.astype(float), b if b.ndim else float(b), fit.feature_names)
+    data = centre(Phi, t, intercept, several_outputs=True)  # takes b out of the problem
+    data = compress(data)  # fewer rows with the same errors, if there are very many
+    U, s, V = svd(data)  # Φ = U diag(s) Vᵀ
+    w = (V / s) @ (U.T @ data.t)  # (ΦᵀΦ)⁻¹Φᵀt, as one division per direction
+    return uncentre(data, w)  # puts b back
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -68,16 +57,17 @@ class Projection(Result):
 
 def project(Phi: ArrayLike, t: ArrayLike, *, intercept: bool = True) -> Projection:
     """Split t into Ht and t - Ht, where H = UUᵀ and U's orthonormal columns span the model."""
-    problem = centre(Phi, t, intercept)
-    spectrum = decompose(problem)
-    inside = spectrum.U @ spectrum.z
+    data = centre(Phi, t, intercept)
+    U, s, _ = svd(data)
+    Ht = U @ (U.T @ data.t)
+    h = column_lengths(U.T) ** 2  # the diagonal of UUᵀ
     return Projection(
-        fitted=problem.t_mean + inside,
-        residuals=problem.t - inside,
-        leverage=column_norms(spectrum.U.T) ** 2 + problem.intercept / len(inside),
-        rank=len(spectrum.s) + problem.intercept,
-        rss=float(spectrum.rss),
-        tss=float(problem.t @ problem.t),
+        fitted=data.t_mean + Ht,
+        residuals=data.t - Ht,
+        leverage=h + data.intercept / data.N,  # each point is also 1/N of the mean
+        rank=len(s) + data.intercept,
+        rss=unreachable_rss(data, U),
+        tss=float(data.t @ data.t),
     )
 
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import Problem, centre
+from ..numerics.centring import Centred, centre
 from ..numerics.inputs import Array, as_floats, as_number
-from ..numerics.svd import decompose
-from ..results.fit import Fit
+from ..results.fit import Fit, uncentre
+from .least_squares import least_squares
 
 
 def _as_q(q: float) -> float:
@@ -60,11 +60,11 @@ def lq_boundary(q: float, position: ArrayLike) -> Array:
     return diamond / np.linalg.norm(diamond, q, axis=-1, keepdims=True)
 
 
-def _two_columns(Phi: ArrayLike, t: ArrayLike, intercept: bool) -> tuple[Problem, Array, Array]:
-    problem = centre(Phi, t, intercept)
-    if problem.Phi.shape[1] != 2 or not problem.norms.all():
+def _two_columns(Phi: ArrayLike, t: ArrayLike, intercept: bool) -> tuple[Centred, Array, Array]:
+    data = centre(Phi, t, intercept)
+    if data.Phi.shape[1] != 2 or not data.lengths.all():
         raise ValueError("This solver needs exactly two columns in Phi, and both must vary.")
-    return problem, problem.Phi.T @ problem.Phi, problem.t @ problem.Phi
+    return data, data.Phi.T @ data.Phi, data.t @ data.Phi
 
 
 def _error(w: Array, gram: Array, correlations: Array) -> Array:
@@ -94,10 +94,10 @@ def lq_constrained(
 ) -> Fit:
     """For two columns, the global minimum of ‖t - b - Φw‖² subject to ‖w‖_q <= bound."""
     q, bound = _as_q(q), as_number(bound, "bound")
-    problem, gram, correlations = _two_columns(Phi, t, intercept)
-    w = decompose(problem).weights(0.0)
+    data, gram, correlations = _two_columns(Phi, t, intercept)
+    w = least_squares(Phi, t, intercept=intercept).weights
     if lq_norm(w, q) <= bound:
-        return problem.fit(w)
+        return uncentre(data, w)
     # Otherwise the answer is on the boundary, or on an axis when the columns are dependent.
     reach = np.inf if q == 0 and bound >= 1 else bound * (q > 0)
     candidates = np.diag(np.clip(correlations / np.diag(gram), -reach, reach))
@@ -113,7 +113,7 @@ def lq_constrained(
 
         best = _search(lambda p: _error(on_boundary(p), gram, correlations), np.arange(2048) / 512)
         candidates = np.vstack([candidates, on_boundary(best)])
-    return problem.fit(candidates[_lowest(_error(candidates, gram, correlations))] + 0.0)
+    return uncentre(data, candidates[_lowest(_error(candidates, gram, correlations))] + 0.0)
 
 
 def lq_penalised(
@@ -121,10 +121,10 @@ def lq_penalised(
 ) -> Fit:
     """For two columns, the global minimum of ½‖t - b - Φw‖² + (λ/q) Σ|wⱼ|^q."""
     q, lam = _as_q(q), as_number(lam, "lam")
-    problem, gram, correlations = _two_columns(Phi, t, intercept)
-    free = decompose(problem).weights(0.0)
+    data, gram, correlations = _two_columns(Phi, t, intercept)
+    free = least_squares(Phi, t, intercept=intercept).weights
     if lam == 0 or not free.any():
-        return problem.fit(free)
+        return uncentre(data, free)
     if q == np.inf:
         return lq_constrained(Phi, t, q, 1.0, intercept=intercept)
 
@@ -148,4 +148,4 @@ def lq_penalised(
 
     best = _search(lambda p: cost(first_weight(p)), np.arange(-4096, 4097) / 4096)
     candidates = np.array([0, first_weight(best)])
-    return problem.fit(complete(candidates)[_lowest(cost(candidates))])
+    return uncentre(data, complete(candidates)[_lowest(cost(candidates))])

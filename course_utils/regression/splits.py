@@ -1,32 +1,16 @@
 """Ways to divide rows into a part to fit on and a part to score on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..numerics.folds import Split, Splits, other_rows
 from ..numerics.inputs import Indices, as_count, as_number
 
-Split = tuple[Indices, Indices]
 Folds = int | str | ArrayLike | Sequence[Split]
-
-
-class _ByLabel(Sequence[Split]):
-    """Fold k holds out the rows labelled k. Made on demand, since N folds would fill N × N."""
-
-    def __init__(self, labels: Indices) -> None:
-        self.labels, self.folds = labels, range(labels.max() + 1)
-
-    def __len__(self) -> int:
-        return len(self.folds)
-
-    def __getitem__(self, k: Any) -> Any:
-        if isinstance(k, slice):
-            return [self[i] for i in self.folds[k]]
-        held_out = self.labels == self.folds[k]
-        return np.flatnonzero(~held_out), np.flatnonzero(held_out)
 
 
 def holdout(n: int, fraction: float = 0.25, seed: int = 0) -> Split:
@@ -47,40 +31,66 @@ def holdout(n: int, fraction: float = 0.25, seed: int = 0) -> Split:
     return np.sort(order[size:]), np.sort(order[:size])
 
 
-def k_fold(n: int, k: int = 5, seed: int = 0) -> Sequence[Split]:
+def k_fold(n: int, k: int = 5, seed: int = 0) -> Splits:
     """Shuffle `n` rows and deal them into `k` folds: a (train, test) pair for each."""
     if as_count(k, "The number of folds", 2) > as_count(n, "The number of rows", 2):
         raise ValueError(
             f"There are more folds ({k}) than rows ({n}). Use at most {n} folds, or folds='loo'."
         )
-    return _ByLabel(np.random.default_rng(seed).permutation(n) % k)
+    return _by_label(np.random.default_rng(seed).permutation(n) % k)
 
 
-def leave_one_out(n: int) -> Sequence[Split]:
+def leave_one_out(n: int) -> Splits:
     """`n` folds, each holding out one row."""
-    return _ByLabel(np.arange(as_count(n, "The number of rows", 2)))
+    return Splits(n, np.arange(as_count(n, "The number of rows", 2))[:, None])
 
 
-def forward_splits(n: int, k: int = 5) -> Sequence[Split]:
+def forward_splits(n: int, k: int = 5) -> Splits:
     """For a series: cut `n` rows into k + 1 blocks, and predict each from all those before it."""
     if as_count(k, "The number of folds") >= as_count(n, "The number of rows", 2):
         raise ValueError(f"{k} forward folds need more than {n} rows. Use at most {n - 1} folds.")
-    return [(np.arange(block[0]), block) for block in np.array_split(np.arange(n), k + 1)[1:]]
+    rows = np.arange(n)
+    blocks = np.array_split(rows, k + 1)[1:]
+    return Splits(n, blocks, {fold: rows[: block[0]] for fold, block in enumerate(blocks)})
 
 
-def as_splits(folds: Any, n: int, seed: int) -> Sequence[Split]:
-    """Understand `folds`: a number K, "loo", a label for each row, or (train, test) pairs."""
+def _by_label(labels: Indices) -> Splits:
+    """Fold k holds out the rows labelled k."""
+    return Splits(len(labels), [(labels == k).nonzero()[0] for k in range(labels.max() + 1)])
+
+
+def as_splits(folds: Any, n: int, seed: int) -> Splits:
+    """Understand `folds`: a number K, "loo", a label per row, (train, test) pairs or a splitter."""
     if isinstance(folds, str):
         if folds != "loo":
             raise ValueError(f"folds={folds!r} is not understood. Use a number, or 'loo'.")
         return leave_one_out(n)
     if isinstance(folds, Number) or folds is None:
         return k_fold(n, folds, seed)  # type: ignore[arg-type]
-    if isinstance(folds, _ByLabel) and len(folds.labels) == n:
-        return folds
+    if isinstance(folds, Splits):
+        return folds if folds.n == n else _from_pairs(folds, n)
+    if hasattr(folds, "split"):
+        return _from_splitter(folds, n)
+    if not isinstance(folds, Iterable):
+        raise ValueError(f"folds={folds!r} is not understood. Use a number, or a label per row.")
     items = list(folds)
     if items and not np.isscalar(items[0]) and hasattr(items[0], "__len__"):
-        return [_as_pair(pair, n) for pair in items]
+        return _from_pairs(items, n)
+    return _from_labels(items, n)
+
+
+def _from_splitter(splitter: Any, n: int) -> Splits:
+    """One of scikit-learn's, such as KFold(5)."""
+    try:
+        return _from_pairs(splitter.split(np.zeros((n, 1))), n)
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{splitter!r} could not split {n} rows: {error} If it needs classes or groups, give "
+            "them to it yourself: folds=splitter.split(X, y, groups)."
+        ) from None
+
+
+def _from_labels(items: list[Any], n: int) -> Splits:
     if len(items) != n:
         raise ValueError(f"folds has {len(items)} labels for {n} rows. Give one label per row.")
     try:
@@ -92,16 +102,23 @@ def as_splits(folds: Any, n: int, seed: int) -> Sequence[Split]:
         raise ValueError("Some fold labels are missing. Give every row a number or a name.")
     if len(names) < 2:
         raise ValueError("Every row has the same fold label. Use at least two different labels.")
-    return _ByLabel(labels)
+    return _by_label(labels)
 
 
-def _as_pair(pair: Any, n: int) -> Split:
-    if len(pair) != 2 or np.ndim(pair[0]) != 1:
-        raise ValueError("folds must be a list of (train, test) pairs: for one, write [pair].")
-    try:
-        train, test = (np.arange(n)[np.asarray(rows)] for rows in pair)
-    except IndexError:
-        raise ValueError(f"Each side of a split must list rows between 0 and {n - 1}.") from None
-    if not (len(train) and len(test)) or np.isin(test, train).any():
-        raise ValueError("Each split needs training rows and test rows, with no row in both.")
-    return train, test
+def _from_pairs(pairs: Iterable[Any], n: int) -> Splits:
+    rows, tests, trains = np.arange(n), [], {}
+    for k, pair in enumerate(pairs):
+        if len(pair) != 2 or np.ndim(pair[0]) != 1:
+            raise ValueError("folds must be a list of (train, test) pairs: for one, write [pair].")
+        try:
+            train, test = (rows[np.asarray(side)] for side in pair)
+        except IndexError:
+            raise ValueError(f"Each side of a split must list rows from 0 to {n - 1}.") from None
+        if not (len(train) and len(test)) or np.isin(test, train).any():
+            raise ValueError("Each split needs training rows and test rows, with no row in both.")
+        tests.append(test)
+        if np.array_equal(train, rows[: len(train)]) and len(train) + len(test) < n:
+            trains[k] = rows[: len(train)]  # the start of a series, which needs no copy
+        elif not np.array_equal(train, other_rows(n, test)):
+            trains[k] = train
+    return Splits(n, tests, trains)

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..numerics.centring import centre
+from ..numerics.compression import compress
 from ..numerics.inputs import EPS, Array, as_data
-from ..numerics.svd import compress
 from ..results.fit import Fit
 from ..results.tables import Result, Table
 from .least_squares import least_squares
@@ -49,12 +49,11 @@ def best_subset(Phi: ArrayLike, t: ArrayLike, *, intercept: bool = True) -> Subs
             f"Best subset would have to try 2^{m} subsets, and its limit is {MOST_FEATURES} "
             "columns. Pass fewer columns, or use cu.lasso_path."
         )
-    problem = centre(Phi, t, intercept)
-    small = compress(problem)
+    data = compress(centre(Phi, t, intercept))
     factor = np.zeros((m + 1, m + 1))
-    top = np.linalg.qr(np.column_stack([small.R, small.z]), mode="r")
+    top = np.linalg.qr(np.column_stack([data.Phi, data.t]), mode="r")
     factor[: len(top)] = top
-    sizes = problem.norms + len(targets) ** 0.5 * abs(problem.Phi_mean)
+    sizes = data.lengths + data.offsets
     rss = _every_rss(factor, rounding=10 * EPS * max(design.shape) ** 0.5 * sizes)
 
     # Bit j of a subset's number says whether it holds column j.
@@ -65,7 +64,7 @@ def best_subset(Phi: ArrayLike, t: ArrayLike, *, intercept: bool = True) -> Subs
         chosen = (candidates[rss[candidates].argmin()] >> np.arange(m)) & 1 == 1
         fit, weights = least_squares(design[:, chosen], targets, intercept=intercept), np.zeros(m)
         weights[chosen] = fit.weights
-        fits.append(Fit(weights, fit.intercept, problem.names))
+        fits.append(Fit(weights, fit.intercept, data.feature_names))
     return Subsets(fits, np.array([len(targets) * fit.mse(design, targets) for fit in fits]))
 
 

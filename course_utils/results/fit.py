@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.inputs import Array, Names, as_data, as_new_rows
+from ..numerics.centring import Centred
+from ..numerics.inputs import Array, Names, as_data, as_names, as_new_rows, column_names, in_order
 from .tables import Result, Table
 
 
@@ -25,6 +26,12 @@ class Fit(Result):
     weights: Array
     intercept: Any
     feature_names: Names | None = None
+    output_names: Names | None = None
+
+    def __post_init__(self) -> None:
+        if self.feature_names is not None:
+            names = as_names(self.feature_names, len(self.weights))
+            object.__setattr__(self, "feature_names", names)
 
     def predict(self, Phi: ArrayLike) -> Array:
         """The predictions b + Φw, one per row of `Phi`."""
@@ -37,6 +44,8 @@ class Fit(Result):
         predictions = self.predict(Phi)
         if predictions.shape != targets.shape:
             raise ValueError(f"t must have shape {predictions.shape}, not {targets.shape}.")
+        if targets.ndim == 2:
+            targets = in_order(targets, column_names(t), self.output_names, "t")
         return targets - predictions
 
     def mse(self, Phi: ArrayLike, t: ArrayLike) -> float:
@@ -46,6 +55,13 @@ class Fit(Result):
     def table(self) -> Table:
         names = ["intercept", *weight_names(self.feature_names, len(self.weights))]
         values = np.concatenate([[self.intercept], self.weights]).reshape(len(names), -1)
-        outputs = values.shape[1]
-        header = ["weight"] if outputs == 1 else [f"output {c + 1}" for c in range(outputs)]
+        numbered = [f"output {c + 1}" for c in range(values.shape[1])]
+        header = ["weight"] if len(numbered) == 1 else self.output_names or numbered
         return Table(["", *header], [(name, *row) for name, row in zip(names, values)])
+
+
+def uncentre(data: Centred, w: Array) -> Fit:
+    """The model for the caller's own columns, with its intercept b = mean(t) - mean(Φ)·w."""
+    weights = (w.T / data.scale).T
+    b = data.t_mean - data.Phi_mean @ weights
+    return Fit(weights, b if b.ndim else float(b), data.feature_names, data.output_names)

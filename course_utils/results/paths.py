@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.centring import Problem
+from ..numerics.centring import Centred
 from ..numerics.inputs import Array, as_new_rows, as_number
-from .fit import Fit
+from .fit import Fit, uncentre
 from .tables import Result, Table
 
 
@@ -24,11 +24,11 @@ class RegularizationPath(Result, ABC):
 
     q: int
 
-    def __init__(self, problem: Problem, lams: Array, solutions: Array) -> None:
-        self._problem, self._solutions = problem, solutions
-        self.lams = lams
-        self.weights, self.intercepts = problem.original_units(solutions)
-        self.feature_names = problem.names
+    def __init__(self, data: Centred, lams: Array, solutions: Array) -> None:
+        self._data, self._solutions = data, solutions
+        fits = uncentre(data, solutions.T)
+        self.lams, self.weights, self.intercepts = lams, fits.weights.T, fits.intercept
+        self.feature_names = data.feature_names
 
     @property
     def bounds(self) -> Array:
@@ -47,7 +47,7 @@ class RegularizationPath(Result, ABC):
         if (lam is None) == (bound is None):
             raise ValueError("Give either lam or bound: path.at(0.1), or path.at(bound=2).")
         lam = as_number(lam, "lam") if bound is None else self.lam_for_bound(bound)
-        return self._problem.fit(self._solve(lam))
+        return uncentre(self._data, self._solve(lam))
 
     def predict(self, Phi: ArrayLike) -> Array:
         """Predictions with a row per point and a column per λ."""

@@ -22,7 +22,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Lasso
 
 import course_utils as cu
-from course_utils.regression import lasso_path as homotopy
+from course_utils.regression.lasso import Segment
 
 
 def assert_whole_path_optimal(Phi, t, intercept=True):
@@ -86,7 +86,12 @@ def test_a_path_that_sinks_into_rounding_error_still_ends():
 
 
 def test_a_lost_path_is_never_returned(monkeypatch):
-    monkeypatch.setattr(homotopy.ActiveSet, "next_event", lambda self, lam, drop: (0.0, 0, 1.0))
+    first_event = Segment.next_event
+
+    def miss_all_but_the_first(self, lam):
+        return first_event(self, lam) if lam == np.inf else (0.0, None, 0)
+
+    monkeypatch.setattr(Segment, "next_event", miss_all_but_the_first)
     with pytest.raises(ArithmeticError, match="larger λ"):
         cu.lasso(D, T, 0.1)
 

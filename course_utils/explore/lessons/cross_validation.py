@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from ...numerics.inputs import Array, Indices
 from ...plots import style
 from ...regression.cross_validation import PenaltyCV, ridge_cv
-from ...regression.grids import whole_curve
 from ...regression.ridge import ridge_path
 from ...regression.splits import k_fold
+from ...results.edges import whole_curve
 from ...results.tables import number_text
 from ..engine.controls import positions, slider
 from ..engine.explorer import Explorer

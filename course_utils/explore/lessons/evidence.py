@@ -8,8 +8,8 @@ from ...numerics.centring import standardized
 from ...plots import style
 from ...regression import lasso_evidence as propagation
 from ...regression.evidence import ridge_evidence
-from ...regression.grids import whole_curve
-from ...regression.lasso import lasso_path
+from ...regression.lasso_path import lasso_path
+from ...results.edges import whole_curve
 from ..engine.controls import lam_slider, positions
 from ..engine.explorer import Explorer
 from ..parts import ErrorPanel, LamAxis, draw_sample, error_axis, line

@@ -7,7 +7,7 @@ from ...datasets.bundled import Dataset, load
 from ...numerics.centring import centre
 from ...plots import style
 from ...plots.models import draw_paths
-from ...regression.lasso import lasso_path
+from ...regression.lasso_path import lasso_path
 from ...regression.lq import lq_boundary
 from ...regression.ridge import ridge_path
 from ..engine.controls import positions, slider

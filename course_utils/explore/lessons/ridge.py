@@ -3,12 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...numerics.centring import centre
 from ...numerics.inputs import Array, as_number
-from ...numerics.svd import decompose
 from ...plots import style
 from ...regression.evidence import ridge_evidence
-from ...regression.posterior import RidgePosterior, ridge_posterior
+from ...regression.posterior import ridge_posterior
 from ...regression.ridge import ridge_path
 from ...results.tables import number_text
 from ..engine.controls import lam_slider, positions, slider
@@ -28,7 +26,7 @@ from ..parts import (
     two_features,
     weight_plane,
 )
-from ..penalties import DEGREES, degree_slider, penalty_slider, sweeps
+from ..penalties import degree_slider, penalty_slider, sweeps
 from ..samples import sample
 
 
@@ -48,7 +46,6 @@ def ridge(
     precision = as_number(beta, "beta", positive=True)
     lam = penalty_slider(data, "ridge", value=1e-6)
     fits = sweeps(data, "ridge", lam)
-    spectra = [decompose(centre(data.designs(degree)[0], data.t)) for degree in DEGREES]
 
     figure, (left, middle, right) = style.panels(3, [1.35, 1, 1.05])
     draw_sample(left, data)
@@ -64,13 +61,13 @@ def ridge(
         curve.set_data(data.grid, y)
         weights.show(sweep.path.weights[i])
         errors.show(axis.x, sweep.train, sweep.test)
-        posterior = RidgePosterior(spectra[degree], lam, precision)
-        band.set_visible(posterior.proper)
-        if not posterior.proper:
+        band.set_visible(lam > 0 or len(sweep.path.singular_values) == degree)
+        if not band.get_visible():
             return f"{sweep.errors(i)} No band: with no prior, some weights are undetermined."
+        posterior = ridge_posterior(data.designs(degree)[0], data.t, lam, precision)
         half = 2 * np.sqrt(posterior.predictive_variance(sweep.Phi_grid))
         band.set_xy(between(data.grid, y - half, y + half, left))
-        freedom = spectra[degree].degrees_of_freedom(lam)
+        freedom = sweep.path.degrees_of_freedom[i]
         length = np.linalg.norm(sweep.path.weights[i])
         return f"{sweep.errors(i)} ‖w‖ = {number_text(length)}, degrees of freedom {freedom:.1f}."
 

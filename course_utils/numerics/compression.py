@@ -1,0 +1,61 @@
+"""Pack the N rows of a tall problem into M + 1, without changing the error of any w.
+
+Write Φ = QR, where Q has orthonormal columns and R is M × M, and let z = Qᵀt. Then
+
+    ‖t - Φw‖² = ‖z - Rw‖² + ‖t - Qz‖².
+
+So the rows [R z], and one more to hold that last length, can stand in for all the data.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .centring import Centred, column_lengths
+from .inputs import Array
+
+# Shortcuts, such as factorising ΦᵀΦ in place of Φ, magnify rounding errors. One is taken only if it
+# costs at most 5 of the 16 digits.
+MOST_MAGNIFICATION = 1e5
+WORTH_A_SHORTCUT = 10_000  # entries in Φ. Below this, a shortcut's own steps use up its saving.
+
+
+def compress(data: Centred, always: bool = False) -> Centred:
+    """The same problem in M + 1 rows: if it is large and tall, or `always` if that is fewer."""
+    rows, M = data.Phi.shape
+    pays = rows >= 2 * M and data.Phi.size >= WORTH_A_SHORTCUT
+    if not pays and not (always and rows > M + 1):
+        return data
+    R, z, outside = (pays and _by_cholesky(data)) or _by_reflections(data)
+    return data._replace(Phi=np.vstack([R, np.zeros(M)]), t=np.concatenate([z, [outside]]))
+
+
+def _by_cholesky(data: Centred) -> tuple[Array, Array, Array] | None:
+    """R from RᵀR = ΦᵀΦ, or None if the columns are too nearly dependent for that."""
+    Phi, t = data.Phi, data.t
+    gram, empty = Phi.T @ Phi, np.flatnonzero(data.lengths == 0)
+    gram[empty, empty] = 1  # a placeholder, since Cholesky cannot take a column of zeros
+    try:
+        R = np.linalg.cholesky(gram).T
+    except np.linalg.LinAlgError:
+        return None
+    inverse = np.linalg.inv(R)
+    magnification = np.sum((data.lengths[:, None] * inverse) ** 2)  # for columns of unit length
+    if not magnification < MOST_MAGNIFICATION:
+        return None
+    R[empty] = 0
+    z = inverse.T @ (Phi.T @ t)
+    return R, z, column_lengths(t - Phi @ (inverse @ z))
+
+
+def _by_reflections(data: Centred) -> tuple[Array, Array, Array]:
+    """Householder's QR of [Φ t], a block of rows at a time to save memory."""
+    Phi, t = data.Phi, data.t
+    M = Phi.shape[1]
+    block = max(8192, 4 * M)
+    triangle: Any = np.empty((0, M + t[0].size))
+    for start in range(0, len(t), block):
+        rows = np.column_stack([Phi[start : start + block], t[start : start + block]])
+        triangle = np.linalg.qr(np.vstack([triangle, rows]), mode="r")
+    rotated_t = triangle[:, M:].reshape(-1, *t.shape[1:])
+    return triangle[:M, :M], rotated_t[:M], column_lengths(rotated_t[M:])

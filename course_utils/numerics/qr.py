@@ -1,0 +1,85 @@
+"""A QR factorisation of some of Φ's columns, which is cheap to change by one column."""
+
+import math
+
+import numpy as np
+
+from .inputs import Array, Indices
+
+
+class UpdatableQR:
+    """Φ[:, columns] = QR, where Q has orthonormal columns and R is a triangle.
+
+    Q is never formed. Instead Φ and t are kept rotated, which changes no length and no angle,
+    so that the k chosen columns lie in the top k rows. Those rows are then QᵀΦ and z = Qᵀt, and
+    the rows below are what the chosen columns cannot reach.
+    """
+
+    def __init__(self, Phi: Array, t: Array) -> None:
+        from scipy.linalg import blas, lapack
+
+        # The same steps as NumPy would take, but in place and with far less to check on each call.
+        self._add_product, self._rotate, self._back_solve = blas.dgemm, blas.drot, lapack.dtrtrs
+        self._rows = np.empty((len(t), Phi.shape[1] + 1))
+        self._Phi, self._t = self._rows[:, :-1], self._rows[:, -1]
+        self._Phi[:], self._t[:] = Phi, t
+        self._triangle = np.zeros((min(Phi.shape),) * 2, order="F")
+        self._order = np.zeros(min(Phi.shape), dtype=np.intp)
+        self._resize(0)
+
+    def _resize(self, k: int) -> None:
+        self.k = k
+        self.columns: Indices = self._order[:k]
+        self.z = self._t[:k]
+        self._R = self._triangle[:, :k]  # LAPACK looks only at the square part
+
+    def solve(self, y: Array) -> Array:
+        """R⁻¹y."""
+        return self._back_solve(self._R, y)[0] if self.k else y
+
+    def solve_transposed(self, y: Array) -> Array:
+        """R⁻ᵀy."""
+        return self._back_solve(self._R, y, 0, 1)[0] if self.k else y
+
+    def correlations_with(self, y: Array) -> Array:
+        """ΦᵀQy, for all the columns of Φ."""
+        return y @ self._Phi[: self.k]
+
+    def correlations_with_residual(self) -> Array:
+        """Φᵀ(t - Qz), for all the columns of Φ."""
+        return self._t[self.k :] @ self._Phi[self.k :]
+
+    def unreached(self) -> tuple[Array, Array]:
+        """The parts of Φ and of t at right angles to the chosen columns, in some rotated frame."""
+        return self._Phi[self.k :], self._t[self.k :]
+
+    def pivots(self) -> Array:
+        """How far each chosen column is from the span of those before it: |diag R|."""
+        return abs(self._R.diagonal())
+
+    def add(self, j: int) -> None:
+        """Reflect the rows below the triangle, so that column j extends it."""
+        k = self.k
+        below = self._rows[k:]
+        mirror = below[:, j].copy()
+        length = math.copysign(math.sqrt(mirror @ mirror), mirror.item(0))
+        mirror[0] += length
+        factor = -1 / (length * mirror.item(0))
+        # below += factor · mirror (mirrorᵀ below)
+        self._add_product(factor, mirror @ below, mirror, 1.0, below.T, trans_b=1, overwrite_c=1)
+        below[1:, j] = 0
+        self._triangle[: k + 1, k], self._order[k] = self._rows[: k + 1, j], j
+        self._resize(k + 1)
+
+    def remove(self, j: int) -> None:
+        """Taking column j out leaves a step in the triangle. Rotate pairs of rows to mend it."""
+        first, k = self.columns.tolist().index(j), self.k - 1
+        later = self.columns[first + 1 :].tolist()
+        for i, column in enumerate(later, start=first):
+            upper, lower = self._rows[i], self._rows[i + 1]
+            a, b = upper.item(column), lower.item(column)
+            length = math.hypot(a, b)
+            self._rotate(upper, lower, a / length, b / length, overwrite_x=1, overwrite_y=1)
+            lower[column] = 0
+        self._triangle[:k, first:k], self._order[first:k] = self._rows[:k, later], later
+        self._resize(k)
