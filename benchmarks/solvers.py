@@ -16,7 +16,7 @@ from sklearn.linear_model import (
     lars_path,
     lasso_path,
 )
-from timing import interleaved, summary
+from timing import in_bursts, interleaved, summary
 
 import course_utils as cu
 
@@ -129,9 +129,9 @@ def main(seed=0):
     for name, X, t in problems(seed):
         words = []
         for task, calls in tasks(X, t).items():
-            ours, *theirs = interleaved(*calls, seconds=0.3)
+            ours, *theirs = in_bursts(*calls)
             ratios[task, name] = min(theirs) / ours
-            words.append(f"{task} {ratios[task, name]:4.1f}× ({1000 * ours:.2g} ms)")
+            words.append(f"{task} {ratios[task, name]:4.1f}× ({1000 * ours:.3g} ms)")
         misses = "lasso's miss {:.0e}, theirs {:.0e}".format(*accuracy(X, t))
         print(f"{name:>11}", *words, misses, sep="  ", flush=True)
     for task in dict.fromkeys(task for task, _ in ratios):

@@ -18,6 +18,18 @@ def interleaved(*contestants, seconds=1.0, least=3):
     return [statistics.median(record) for record in times]
 
 
+def in_bursts(*contestants, seconds=0.12, rounds=3):
+    """Like `interleaved`, but each has a while to itself.
+
+    NumPy and SciPy keep their threads spinning after a call, which slows whoever goes next.
+    """
+    medians = [
+        [interleaved(contestant, seconds=seconds, least=1)[0] for contestant in contestants]
+        for _ in range(rounds)
+    ]
+    return [statistics.median(each) for each in zip(*medians)]
+
+
 def summary(ratios):
     """One line about a mapping from names to speed-ups."""
     worst = min(ratios, key=ratios.get)

@@ -4,6 +4,9 @@ import lab
 import pytest
 from hypothesis import settings
 
+# The tests run side by side, and threads that wait for each other would slow them many times over.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("course", derandomize=True, deadline=None, database=None)
 settings.load_profile("course")
 

@@ -70,6 +70,44 @@ def exact_ridge(Phi, t, lam, intercept=True):
     return np.array([0] * (not intercept) + list(solution), dtype=float)
 
 
+@mpmath.workdps(150)
+def exact_lasso_objective(Phi, t, w, lam):
+    """The objective of the weights w with their best intercept, free of rounding."""
+    r = mpmath.matrix(t.tolist()) - mpmath.matrix(Phi.tolist()) * mpmath.matrix(w.tolist())
+    mean = sum(r) / len(t)
+    return float(sum((each - mean) ** 2 for each in r) / 2 + lam * sum(abs(w)))
+
+
+@mpmath.workdps(150)
+def exact_lasso_optima(Phi, t, lams):
+    """The least objective at each falling λ, by an active-set search in 150-digit arithmetic."""
+    centring = mpmath.eye(len(t)) - mpmath.ones(len(t)) / len(t)
+    X, y = centring * mpmath.matrix(Phi.tolist()), centring * mpmath.matrix(t.tolist())
+    G, Xy, w, signs = X.T * X, X.T * y, mpmath.zeros(X.cols, 1), {}
+    optima = []
+    for lam in lams:
+        while True:
+            while signs:  # walk towards the best weights with these signs, until one reaches 0
+                goal = mpmath.lu_solve(
+                    mpmath.matrix([[G[i, j] for j in signs] for i in signs]),
+                    mpmath.matrix([Xy[j] - lam * signs[j] for j in signs]),
+                )
+                stops = [(w[j] / (w[j] - v), j) for j, v in zip(signs, goal) if v * signs[j] < 0]
+                share, zeroed = min(stops, default=(1, None))
+                for j, v in zip(signs, goal):
+                    w[j] += share * (v - w[j])
+                if zeroed is None:
+                    break
+                del signs[zeroed]
+            c = Xy - G * w
+            size, j = max(((abs(c[j]), j) for j in range(X.cols) if j not in signs), default=(0, 0))
+            if size <= lam:
+                break
+            signs[j] = mpmath.sign(c[j])
+        optima.append(float(mpmath.norm(y - X * w) ** 2 / 2 + lam * mpmath.norm(w, 1)))
+    return optima
+
+
 def assert_lasso_optimal(Phi, t, fit, lam, intercept=True):
     """The optimality conditions, allowing for the rounding of the sums in them and no more."""
     Phi, t, w = np.asarray(Phi, dtype=float), np.asarray(t, dtype=float), fit.weights

@@ -45,7 +45,11 @@ def _by_cholesky(data: Centred) -> tuple[Array, Array, Array] | None:
         return None
     R[empty] = 0
     z = inverse.T @ (Phi.T @ t)
-    return R, z, column_lengths(t - Phi @ (inverse @ z))
+    w = inverse @ z
+    rss = column_lengths(t) ** 2 - column_lengths(z) ** 2  # Pythagoras, unless too much cancels
+    if np.all(data.lengths**2 @ w**2 + column_lengths(t) ** 2 < 1e3 * rss):
+        return R, z, np.sqrt(rss)
+    return R, z, column_lengths(t - Phi @ w)
 
 
 def _by_reflections(data: Centred) -> tuple[Array, Array, Array]:

@@ -15,11 +15,14 @@ Split = tuple[Indices, Indices]
 class Splits(Sequence[Split]):
     """(train, test) pairs of row numbers, made on demand, since N of them would fill N × N.
 
-    Fold k holds out ``tests[k]``. It trains on ``trains[k]`` if there is one, or else on the rest.
+    Fold k holds out the ``sizes[k]`` rows in ``tests[k]``. It trains on ``trains[k]`` if there is
+    one, or else on all the other rows.
     """
 
     def __init__(self, n: int, tests: Any, trains: Mapping[int, Indices] | None = None) -> None:
         self.n, self.tests, self.trains = n, tests, trains or {}
+        one_each = getattr(tests, "shape", None) == (n, 1)
+        self.sizes: Array = np.ones(n) if one_each else np.array(list(map(len, tests)), float)
 
     def __len__(self) -> int:
         return len(self.tests)
@@ -30,11 +33,6 @@ class Splits(Sequence[Split]):
             return [self[i] for i in k]
         train = self.trains[k].copy() if k in self.trains else other_rows(self.n, self.tests[k])
         return train, self.tests[k].copy()
-
-    @property
-    def sizes(self) -> Array:
-        """How many rows each fold holds out."""
-        return np.fromiter(map(len, self.tests), float, len(self))
 
     @property
     def is_partition(self) -> bool:
@@ -77,7 +75,7 @@ class FoldedTable:
         self._Phi, self._t, self._splits = Phi, t, splits
         self._intercept, self._standardize = intercept, standardize
         rows, M = len(t) // len(splits), Phi.shape[1]
-        tall = rows >= 4 * M and rows * M >= WORTH_A_SHORTCUT and splits.is_partition
+        tall = rows >= 2 * M and rows * M >= WORTH_A_SHORTCUT and splits.is_partition
         self._parts = [compress(self._centred(part)) for part in splits.tests] if tall else []
 
     def __len__(self) -> int:

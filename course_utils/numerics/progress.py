@@ -1,5 +1,6 @@
 """A progress bar that appears only once the work has turned out to be long."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sized
 from time import monotonic
 from typing import TypeVar
@@ -18,5 +19,7 @@ def progress(steps: Iterable[T], label: str) -> Iterator[T]:
         if monotonic() > deadline and done != total:
             from tqdm import tqdm
 
-            yield from tqdm(remaining, label, total, leave=False, initial=done)
+            # In a notebook, a bar on standard error would leave an empty pink box behind.
+            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+            yield from tqdm(remaining, label, total, leave=False, file=stream, initial=done)
             return

@@ -60,15 +60,15 @@ def _by_lapack(Phi: Array) -> SVD:
 
 
 def _by_short_side(Phi: Array, rank: int) -> SVD | None:
-    """For a large, tall matrix: s and V from an M × M matrix, and U = ΦV / s, if that is safe."""
-    if len(Phi) < 2 * Phi.shape[1] or Phi.size < WORTH_A_SHORTCUT:
+    """For a large, upright Φ: s and V from an M × M matrix, and U = ΦV / s, if that is safe."""
+    if Phi.size < WORTH_A_SHORTCUT:
         return None
     squares, V = np.linalg.eigh(Phi.T @ Phi)  # ΦᵀΦ = V diag(s²) Vᵀ
     squares, V = squares[::-1][:rank], V[:, ::-1][:, :rank]
     if squares[0] < MOST_MAGNIFICATION * squares[-1]:
         s = np.sqrt(squares)
     elif squares[0] < MOST_MAGNIFICATION**2 * squares[-1]:  # Φ = QR, and R has the same s and V
-        _, s, V = _by_lapack(np.linalg.qr(Phi, mode="r"))
+        _, s, V = _by_lapack(np.asarray(np.linalg.qr(Phi, mode="r")))
         s, V = s[:rank], V[:, :rank]
     else:
         return None

@@ -121,19 +121,22 @@ def _leave_one_out_misses(data: Centred, spectrum: SVD, lams: Array) -> tuple[Ar
     that the penalty gives up in each direction. Subtracting h from 1 would fail at small λ.
     """
     U, s, _ = spectrum
-    z, doubtful = U.T @ data.t, np.zeros(data.N, dtype=bool)
+    z, totals = U.T @ data.t, np.add.outer(s**2, lams)
     if len(s) == data.dimension:  # nothing is outside, and λ cancels from the ratio
-        given_up = 1 / np.add.outer(s**2, lams)
-        return U @ (z[:, None] * given_up) / (U**2 @ given_up), doubtful
+        return U @ (z[:, None] / totals) / (U**2 @ (1 / totals)), np.zeros(data.N, dtype=bool)
 
-    given_up = lams / np.add.outer(s**2, lams)
-    one_minus_h = U**2 @ given_up
-    one_minus_h += (1 - data.intercept / data.N - column_lengths(U.T) ** 2)[:, None]
-    misses = U @ (z[:, None] * given_up)
-    misses += (data.t - U @ z)[:, None]
-    doubtful = one_minus_h[:, lams.argmin()] < 1e-5
-    one_minus_h[doubtful] = 1
-    return np.divide(misses, one_minus_h, out=misses), doubtful
+    given_up = lams / totals
+    residual_outside = data.t - U @ z
+    share_outside = 1 - data.intercept / data.N - column_lengths(U.T) ** 2
+    misses, doubtful = np.empty((data.N, len(lams))), np.empty(data.N, dtype=bool)
+    for start in range(0, data.N, 512):  # a few rows at a time, which saves memory and time
+        rows = slice(start, start + 512)
+        residuals = residual_outside[rows, None] + U[rows] * z @ given_up
+        one_minus_h = share_outside[rows, None] + U[rows] ** 2 @ given_up
+        doubtful[rows] = one_minus_h[:, lams.argmin()] < 1e-5
+        one_minus_h[doubtful[rows]] = 1
+        misses[rows] = residuals / one_minus_h
+    return misses, doubtful
 
 
 def lasso_cv(
@@ -195,5 +198,5 @@ def _sum_of_squares(misses: Array) -> Array:
 
 def _scores(lams: Array, errors: Array, splits: Splits) -> PenaltyCV:
     """From each fold's summed squared errors."""
-    sizes = splits.sizes
-    return PenaltyCV(lams, np.divide(errors, sizes[:, None], out=errors), sizes)
+    errors /= splits.sizes[:, None]
+    return PenaltyCV(lams, errors, splits.sizes)

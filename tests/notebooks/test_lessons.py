@@ -49,10 +49,31 @@ def test_every_explorer_is_in_a_lesson():
     assert set(re.findall(r"explore\.(\w+)\(", text)) == set(explore.__all__)
 
 
-def test_refresh_leaves_a_failing_notebook_as_it_was(tmp_path):
+def one_cell(code):
+    return nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [("1 / 0", "does not run to the end"), ("import os; os._exit(1)", "Python stopped")],
+)
+def test_refresh_leaves_a_failing_notebook_as_it_was(tmp_path, code, message):
     path = tmp_path / "broken.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1 / 0")]), path)
+    nbformat.write(one_cell(code), path)
     before = path.read_bytes()
-    with pytest.raises(ValueError, match="does not run to the end"):
+    with pytest.raises(ValueError, match=message):
         refresh([tmp_path])
     assert path.read_bytes() == before
+
+
+def test_refresh_uses_this_python_whatever_the_kernel_is_called(tmp_path, monkeypatch):
+    kernel = tmp_path / "kernels/python3/kernel.json"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text('{"argv": ["another-python"], "display_name": "", "language": "python"}')
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    notebook = one_cell("import sys; print(sys.executable)")
+    notebook.metadata.kernelspec = {"name": "someone-elses", "display_name": "Theirs"}
+    nbformat.write(notebook, tmp_path / "which.ipynb")
+    refresh([tmp_path])
+    printed = nbformat.read(tmp_path / "which.ipynb", 4).cells[0].outputs[0].text
+    assert printed.strip() == sys.executable

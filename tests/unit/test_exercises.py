@@ -1,11 +1,13 @@
 import re
+import statistics
 
 import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from sklearn.linear_model import ElasticNet
+from sklearn.linear_model import ElasticNet, LinearRegression
+from sklearn.metrics import mean_squared_error
 
 import course_utils as cu
 from course_utils.exercises import EXERCISES
@@ -41,7 +43,44 @@ def peer_elastic_net(Phi, t, a, b):
     return ElasticNet((a + b) / len(t), l1_ratio=a / (a + b), **options).fit(Phi, t).coef_
 
 
+def gaps_to_the_subdifferential(Phi, t, w, lam):
+    """How far the squared error's slope, by differences, is from what λ|w| can cancel."""
+    rises = [np.sum((t - Phi @ (w + e)) ** 2 - (t - Phi @ (w - e)) ** 2) for e in np.eye(len(w))]
+    push = -np.array(rises) / 4
+    return abs(push - np.clip(push, np.where(w > 0, lam, -lam), np.where(w < 0, -lam, lam)))
+
+
+def first_within_one_se(lams, mse, se):
+    lowest, its_se = min(zip(mse, se))
+    return next(lam for lam, e in sorted(zip(lams, mse), reverse=True) if e - lowest <= its_se)
+
+
+def refitted_in_original_units(b, w, mean, sd):
+    X = np.vstack([np.zeros(len(w)), np.eye(len(w))])
+    peer = LinearRegression().fit(X, b + (X - mean) / sd @ w)
+    return peer.intercept_, peer.coef_
+
+
+def from_the_paired_t_test(t, y1, y2):
+    gap = mean_squared_error(t, y1) - mean_squared_error(t, y2)
+    return gap, gap / stats.ttest_rel((t - y1) ** 2, (t - y2) ** 2).statistic
+
+
+def by_the_decomposition(fits, truth):
+    variance = np.mean([statistics.pvariance(column) for column in fits.T])
+    return mean_squared_error(np.broadcast_to(truth, fits.shape), fits) - variance, variance
+
+
 ELSEWHERE = {
+    "sum_of_squares": lambda Phi, t, w: len(t) * mean_squared_error(t, Phi @ w),
+    "held_out_error": lambda Phi, t, Phi_test, t_test: mean_squared_error(
+        t_test, LinearRegression(fit_intercept=False).fit(Phi, t).predict(Phi_test)
+    ),
+    "bias_and_variance": by_the_decomposition,
+    "condition_gaps": gaps_to_the_subdifferential,
+    "one_se_rule": first_within_one_se,
+    "original_units": refitted_in_original_units,
+    "paired_gap": from_the_paired_t_test,
     "fit_line": lambda x, t: np.polyfit(x, t, 1)[::-1],
     "lag_design": lambda series, d: cu.lagged(series, d)[0],
     "polynomial_design": lambda old, new, degree: cu.PolynomialBasis(old, degree)(new),
@@ -64,7 +103,7 @@ ELSEWHERE = {
 }
 
 
-@pytest.mark.parametrize("name", ELSEWHERE)
+@pytest.mark.parametrize("name", NAMES)
 def test_another_route_passes_too(name):
     assert cu.check(ELSEWHERE[name], name, seed=0)
 
@@ -115,6 +154,17 @@ def test_other_outcomes(function, words):
 def test_a_transposed_design_is_named():
     verdict = cu.check(lambda *a: EXERCISES["gaussian_design"](*a).T, "gaussian_design")
     assert "transposed" in verdict.message
+
+
+def test_replacing_a_built_in_exercise_is_announced(monkeypatch, capsys):
+    monkeypatch.setitem(EXERCISES, "fit_line", EXERCISES["fit_line"])
+
+    @cu.exercise(lambda rng, size: (rng.normal(size=size),))
+    def fit_line(w):
+        return 2 * w
+
+    assert "fit_line replaces the course's own" in capsys.readouterr().out
+    assert cu.check(lambda w: w + w, "fit_line")
 
 
 def test_a_lecturers_own_exercise():

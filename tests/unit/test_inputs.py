@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -81,3 +82,14 @@ def test_importing_loads_only_numpy():
     code = "import sys, course_utils; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy", "pandas", "matplotlib", "ipywidgets"} & set(loaded)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_printing_where_there_is_no_lambda(encoding):
+    code = (
+        "import course_utils as cu; print(cu.ridge_cv(*cu.running_example()));"
+        "print(cu.check(lambda *a: 0, 'fit_line'), cu.Table([chr(0x4e00)], []))"
+    )
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment)
+    assert all(word in printed for word in (b"lambda", b"x Not yet", rb"\u4e00"))

@@ -107,3 +107,13 @@ def test_posterior_against_the_full_precision_matrix(shape, standardize):
 def test_an_improper_posterior_is_refused():
     with pytest.raises(ValueError, match="lam > 0"):
         cu.ridge_posterior(*polynomial(25), 0, 1)
+
+
+@pytest.mark.parametrize("lam", [1e-14, 0.7])
+def test_weight_sd_where_only_some_weights_are_determined(lam):
+    Phi, t = noisy(20, 3)
+    sd = cu.ridge_posterior(np.c_[Phi, Phi[:, 2]], t, lam, 2).weight_sd
+    # The two copies act as one column √2 times as long, and their difference keeps its prior.
+    merged = (Phi - Phi.mean(axis=0)) * [1, 1, 2**0.5]
+    variance = np.diag(np.linalg.inv(merged.T @ merged + lam * np.eye(3))) / 2
+    assert_allclose(sd**2, [*variance[:2], *[variance[2] / 2 + 1 / (4 * lam)] * 2], rtol=1e-8)

@@ -1,9 +1,9 @@
-import tracemalloc
-
 import numpy as np
 import pytest
 from known import THREE_FOLDS, D, T, bundled, exact_ridge, noisy, polynomial
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import model_selection
+from sklearn.linear_model import Ridge
 
 import course_utils as cu
 
@@ -163,10 +163,40 @@ def test_a_best_lam_on_the_edge_is_reported(choose):
     assert "edge of the grid" in repr(result)
 
 
-def test_nothing_of_size_n_by_n():
-    Phi, t = noisy(20_000, 5)
-    tracemalloc.start()
-    cu.ridge_cv(Phi, t, [1], "loo"), cu.leverage(Phi), cu.ridge_evidence(Phi, t)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 40e6  # N × N would be 3,200 MB
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        model_selection.KFold(5),
+        model_selection.RepeatedKFold(n_splits=3, n_repeats=2, random_state=0),
+        model_selection.ShuffleSplit(4, test_size=6, train_size=15, random_state=0),
+        model_selection.TimeSeriesSplit(4),
+        model_selection.LeaveOneOut(),
+    ],
+)
+def test_scikit_learns_splitters(splitter):
+    Phi, t = noisy(30, 3)
+    scores = model_selection.cross_val_score(
+        Ridge(2), Phi, t, cv=splitter, scoring="neg_mean_squared_error"
+    )
+    assert_allclose(cu.ridge_cv(Phi, t, [2], splitter).fold_mse[:, 0], -scores)
+
+
+def test_a_splitter_that_needs_groups_says_how_to_give_them():
+    splitter = model_selection.GroupKFold(3)
+    with pytest.raises(ValueError, match=r"splitter.split\(X, y, groups\)"):
+        cu.ridge_cv(D, T, [3], splitter)
+    assert_allclose(cu.ridge_cv(D, T, [3], splitter.split(D, T, THREE_FOLDS)).mse, 4.096014)
+
+
+@pytest.mark.parametrize(("validate", "solve"), [(cu.ridge_cv, cu.ridge), (cu.lasso_cv, cu.lasso)])
+@pytest.mark.parametrize("options", [{}, {"standardize": True}, {"intercept": False}])
+def test_tall_folds_that_are_pooled_equal_a_plain_loop(validate, solve, options):
+    (Phi, t), labels = noisy(6000, 8), np.arange(6000) * 3 // 6000
+    Phi[:, 0] = np.where(labels == 0, Phi[:, 0], 0.1)  # constant in one fold's training rows
+    Phi[:, 1] = 2 * Phi[:, 2]
+    Phi[:, 3] += 1000 + labels
+    errors = [
+        solve(Phi[labels != k], t[labels != k], 5, **options).mse(Phi[labels == k], t[labels == k])
+        for k in range(3)
+    ]
+    assert_allclose(validate(Phi, t, [5], labels, **options).fold_mse[:, 0], errors, rtol=1e-9)

@@ -1,0 +1,15 @@
+"""The exercises, in a file for each lesson. Importing one defines its exercises."""
+
+from . import (  # noqa: F401
+    basis_functions,
+    cross_validation,
+    evidence,
+    geometry,
+    lasso,
+    least_squares,
+    lq_family,
+    maximum_likelihood,
+    overfitting,
+    ridge,
+    your_own_data,
+)

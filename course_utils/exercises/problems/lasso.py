@@ -1,0 +1,68 @@
+"""The exercises of lesson 07."""
+
+import numpy as np
+
+import course_utils as cu
+
+from ...numerics.inputs import Array
+from ..definition import Number, exercise
+from ..examples import data
+
+
+@exercise(
+    data,
+    "Put w = 0 into the optimality conditions. What is the residual then, given a free intercept?",
+)
+def lambda_max(Phi: Array, t: Array) -> Number:
+    return np.abs(Phi.T @ (t - t.mean())).max()
+
+
+lambda_max.mistakes = {
+    "You forgot the intercept. With w = 0 the residual is t - mean(t).": (
+        lambda Phi, t: abs(Phi.T @ t).max()
+    ),
+    "A factor of N: that is scikit-learn's alpha, λ/N.": lambda *a: lambda_max(*a) / len(a[1]),
+    "A factor of 2: the error term has a ½.": lambda *a: 2 * lambda_max(*a),
+    "A negative correlation counts too. Take absolute values.": (
+        lambda Phi, t: (Phi.T @ (t - t.mean())).max()
+    ),
+}
+
+
+def _candidate(rng: np.random.Generator, size: int) -> tuple[Array, Array, Array, float]:
+    """A lasso solution for one λ, which has some zeros, offered as the answer for another."""
+    Phi, t = data(rng, size)
+    lam = abs(Phi.T @ t).max() * rng.uniform(0.3, 0.9)
+    w = cu.lasso(Phi, t, lam, intercept=False).weights.round(1)
+    w = w * rng.choice([1, -1])  # sometimes with the wrong signs
+    return Phi, t, w + 0.0, round(lam * rng.uniform(0.3, 2), 1)
+
+
+@exercise(
+    _candidate,
+    "Compute every correlation at once. np.where(w != 0, a, b) then picks between two rules.",
+)
+def condition_gaps(Phi: Array, t: Array, w: Array, lam: float) -> Array:
+    c = Phi.T @ (t - Phi @ w)
+    return np.where(w != 0, np.abs(c - lam * np.sign(w)), np.maximum(np.abs(c) - lam, 0))
+
+
+def _ignoring_signs(Phi: Array, t: Array, w: Array, lam: float) -> Array:
+    excess = abs(Phi.T @ (t - Phi @ w)) - lam
+    return np.where(w != 0, abs(excess), np.maximum(excess, 0))
+
+
+condition_gaps.mistakes = {
+    "The sign matters: an active correlation must equal λ times the sign of its weight.": (
+        _ignoring_signs
+    ),
+    "A zero weight's correlation need not equal λ. It only has to stay within ±λ.": (
+        lambda Phi, t, w, lam: abs(abs(Phi.T @ (t - Phi @ w)) - lam)
+    ),
+    "You used the active rule for every weight. A zero weight has a rule of its own.": (
+        lambda Phi, t, w, lam: abs(Phi.T @ (t - Phi @ w) - lam * np.sign(w))
+    ),
+    "A factor of 2: the correlations are compared with λ, not λ/2.": (
+        lambda Phi, t, w, lam: condition_gaps(Phi, t, w, lam / 2)
+    ),
+}

@@ -1,0 +1,62 @@
+"""The exercises of lesson 01."""
+
+import numpy as np
+
+from ...numerics.inputs import Array
+from ..definition import Number, exercise
+from ..examples import data_and_weights, design, numbers
+
+
+@exercise(
+    data_and_weights,
+    "Phi @ w gives all the predictions at once. For a vector r, r @ r is its sum of squares.",
+)
+def sum_of_squares(Phi: Array, t: Array, w: Array) -> Number:
+    residuals = t - Phi @ w
+    return residuals @ residuals
+
+
+sum_of_squares.mistakes = {
+    "You took the mean of the squares. E is their sum: a factor of N larger.": (
+        lambda Phi, t, w: sum_of_squares(Phi, t, w) / len(t)
+    ),
+    "A factor of 2: this course's E has no ½.": lambda *a: sum_of_squares(*a) / 2,
+    "That is the residual's length. E is its square.": lambda *a: sum_of_squares(*a) ** 0.5,
+    "You squared the sum. Square first, then add.": lambda Phi, t, w: sum(t - Phi @ w) ** 2,
+}
+
+
+@exercise(
+    lambda rng, size: (design(rng, size + 2, 1)[:, 0], numbers(rng, size + 2)),
+    "Stack a column of ones beside x with np.column_stack, then solve the normal equations.",
+)
+def fit_line(x: Array, t: Array) -> Array:
+    Phi = np.column_stack([np.ones(len(x)), x])
+    return np.linalg.solve(Phi.T @ Phi, Phi.T @ t)
+
+
+fit_line.mistakes = {
+    "The order is reversed. Return the intercept first.": lambda x, t: fit_line(x, t)[::-1],
+    "There is no column of ones, so your line must pass through the origin.": (
+        lambda x, t: np.array([x @ t / (x @ x)])
+    ),
+    "x and t have swapped roles: this predicts x from t.": lambda x, t: fit_line(t, x),
+}
+
+
+@exercise(
+    lambda rng, size: (numbers(rng, 2 * size + 1), size),
+    "The column for lag k is a slice of the series that starts at d - k and stops k from the end.",
+)
+def lag_design(series: Array, d: int) -> Array:
+    return np.column_stack([series[d - k : -k] for k in range(1, d + 1)])
+
+
+lag_design.mistakes = {
+    "The lags are in the wrong order. Put the most recent value first.": (
+        lambda series, d: lag_design(series, d)[:, ::-1]
+    ),
+    "Your first column is the target itself: the future has leaked into the design.": (
+        lambda series, d: lag_design(np.append(series[1:], 0), d)
+    ),
+}
