@@ -1,118 +1,160 @@
-"""Each slider in JupyterLab and Chromium, from key press to paint, against `interact`.
+"""The explorers in JupyterLab and Chromium: each slider from key press to paint, and each drag."""
 
-The rival shows the same figure as `interact` is normally used: a new figure for each event, laid
-out and sent as a PNG by the inline backend. So that no figure is written twice, its new figure is
-unpickled from a copy made during the warm-up.
-"""
-
-import pickle
+import math
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-import nbformat
-from kernel import sliders
+from rivals import sliders
+from slow_link import delayed
 from timing import summary
 
 from course_utils import explore
 
 HERE = Path(__file__).resolve().parent
-MOVES = 8
+sys.path.insert(0, str(HERE.parent / "tests"))
+import lab  # noqa: E402
 
-PRESS = """async ([handle, picture, key]) => {
-    const start = performance.now();
-    const changed = new Promise((done) => {
+MOVES = 5
+PICTURES = {
+    "ours": (".course-explorer", "[type=range]"),
+    "interact": (".widget-interact", ".noUi-handle"),
+    "blitting": (".blitted", ".noUi-handle"),
+}
+
+AWAIT_PAINT = """(picture) => { window.painted = (async () => {
+    const pressed = new Promise((done) =>
+        addEventListener("keydown", (event) => done(event.timeStamp), { capture: true, once: true }));
+    const drawing = await new Promise((done) => {
         const watcher = new MutationObserver((changes) => {
-            const added = changes.flatMap((change) => [...change.addedNodes]);
-            const drawing = added.map((node) => node.matches?.("img") ? node
-                : node.querySelector?.("img, svg")).find(Boolean);
-            if (drawing) { watcher.disconnect(); done(drawing); }
+            const found = changes.flatMap((change) => change.type === "attributes" ? [change.target]
+                : change.target.matches(".ex-panel > svg") ? [change.target]
+                : [...change.addedNodes].map((n) => n.matches?.("img") ? n : n.querySelector?.("img"))
+            ).find(Boolean);
+            if (found) { watcher.disconnect(); done(found); }
         });
-        watcher.observe(picture, { childList: true, subtree: true });
+        watcher.observe(picture, { childList: true, subtree: true, attributeFilter: ["src"] });
+        setTimeout(() => done(null), 3000);
     });
-    handle.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-    await (await changed).decode?.();
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    return performance.now() - start;
+    await drawing?.decode?.();
+    await new Promise((done) => requestAnimationFrame(() => {
+        const { port1, port2 } = new MessageChannel(); // a message arrives just after the paint
+        port1.onmessage = done;
+        port2.postMessage(0);
+    }));
+    return drawing && performance.now() - await pressed;
+})() }"""
+
+COUNT_FRAMES = """(picture) => {
+    window.frames_shown = new Set();
+    const watcher = new MutationObserver(() => requestAnimationFrame((t) => frames_shown.add(t)));
+    for (const layer of picture.querySelectorAll(".ex-panel > svg")) {
+        watcher.observe(layer, { childList: true });
+    }
 }"""
 
 
-def under_interact(explorer):
-    """Runs in the kernel: the explorer's sliders and figure, the usual way."""
-    import ipywidgets
-    from IPython.display import display
-
-    copies = {}
-
-    def draw(**values):
-        explorer.update(**explorer.values | values)
-        key = tuple(values.values())
-        if key not in copies:
-            copies[key] = pickle.dumps(explorer.figure)
-        figure = pickle.loads(copies[key])
-        figure.set(dpi=100, layout_engine="constrained")
-        display(figure)
-
-    def twin(control):
-        names = (
-            ["options", "value"] if hasattr(control, "options") else ["value", "min", "max", "step"]
-        )
-        return type(control)(**{name: getattr(control, name) for name in names})
-
-    return ipywidgets.interactive(draw, **{n: twin(c) for n, c in sliders(explorer).items()})
+def presses(page, who, place, keys):
+    """The median milliseconds from key to paint, about eight presses a second."""
+    picture = page.locator(PICTURES[who][0])
+    picture.locator(PICTURES[who][1]).nth(place).focus()
+    page.wait_for_timeout(400)  # a hand takes a moment to get from the slider to the key
+    times = []
+    for key in keys:
+        picture.evaluate(AWAIT_PAINT)
+        page.keyboard.press(key)
+        times.append(page.evaluate("painted"))
+        page.wait_for_timeout(110)
+    return [t for t in times if t]  # a setting may leave the picture as it was
 
 
 def measure(page, place):
-    """The median milliseconds of our slider and of its twin, which take turns."""
-    pictures = [
-        page.locator(kind).element_handle() for kind in (".course-explorer", ".widget-interact")
-    ]
-    handles = [picture.query_selector_all(".noUi-handle")[place] for picture in pictures]
-    at_left = len({handles[0].get_attribute(f"aria-value{end}") for end in ("now", "min")}) == 1
-    keys = ["ArrowRight", "ArrowLeft"] if at_left else ["ArrowLeft", "ArrowRight"]
-    times = [[], []]
-    for move in range(MOVES + 2):
-        for handle, picture, record in zip(handles, pictures, times):
-            record.append(page.evaluate(PRESS, [handle, picture, keys[move % 2]]))
-            page.wait_for_timeout(120)
-    return [statistics.median(record[2:]) for record in times]
+    """Milliseconds for each contestant. Ours goes to new positions, and the rivals to and fro."""
+    ours = page.locator(".course-explorer [type=range]").nth(place)
+    here, end = int(ours.input_value()), int(ours.get_attribute("max"))
+    out, back = ["ArrowRight", "ArrowLeft"][:: 1 if here <= end / 2 else -1]
+    steps = min(MOVES, max(here, end - here))
+    found = {
+        "ours": presses(page, "ours", place, [out] * steps),
+        "interact": presses(page, "interact", place, [out, back] * 3)[2:],
+        "blitting": presses(page, "blitting", place, [out, back] * 3)[2:],
+    }
+    # With no frames kept and none drawn ahead, every move is like a first one.
+    lab.in_kernel(page, "setattr(view, 'LONGEST_AHEAD', 0), e.views[0].forget()")
+    found["uncached"] = presses(page, "ours", place, [back] * steps)
+    lab.in_kernel(page, "setattr(view, 'LONGEST_AHEAD', longest), e.views[0].forget()")
+    return {who: statistics.median(times) for who, times in found.items()}
+
+
+def frames_per_second(page, target):
+    """While a pointer swings from side to side and up and down, at the screen's 60 a second."""
+    page.locator(".course-explorer").evaluate(COUNT_FRAMES)
+    target.hover()
+    panel = target.locator("xpath=ancestor-or-self::*[contains(@class, 'ex-panel')]").bounding_box()
+    page.mouse.down()
+    start = time.perf_counter()
+    for step in range(90):
+        across, up = (0.05 + 0.9 * abs(step * pace % 2 - 1) for pace in (0.093, 0.071))
+        page.mouse.move(panel["x"] + across * panel["width"], panel["y"] + up * panel["height"])
+    rate = page.evaluate("frames_shown.size") / (time.perf_counter() - start)
+    page.mouse.up()
+    page.wait_for_timeout(400)
+    return math.floor(rate)
+
+
+def drags(page, name):
+    targets = {"a point": ".ex-point", "a ring": ".ex-knob:not(.ex-point):visible"}
+    if name == "projection":
+        targets = {"the view": ".ex-draggable"}
+    for what, selector in targets.items():
+        if page.locator(selector).count():
+            yield f"{name}, {what}", frames_per_second(page, page.locator(selector).first)
+
+
+def run(server, browser, names, with_drags):
+    times, rates = {}, {}
+    for name in names:
+        page = server.run(
+            browser,
+            f"%matplotlib inline\nimport sys; sys.path.insert(0, {str(HERE)!r})\nimport rivals\n"
+            "from course_utils import explore\nfrom course_utils.explore.engine import view\n"
+            f"longest = view.LONGEST_AHEAD\ne = explore.{name}(); e",
+            f"rivals.under_interact(explore.{name}())",
+            f"rivals.blitted(explore.{name}())",
+            height=2200,
+        )
+        page.locator(".widget-interact img").wait_for()
+        for place, label in enumerate(sliders(getattr(explore, name)())):
+            times[f"{name} {label}"] = found = measure(page, place)
+            words = ", ".join(f"{who} {ms:5.1f}" for who, ms in found.items())
+            print(f"{name:>18} {label:<12}{words} ms", flush=True)
+        rates |= dict(drags(page, name)) if with_drags else {}
+        lab.close(page)
+    for ours, rival in [("ours", "interact"), ("uncached", "interact"), ("ours", "blitting")]:
+        ratios = {case: found[rival] / found[ours] for case, found in times.items()}
+        print(f"{ours} against {rival}:", summary(ratios))
+    print(
+        "Median ms:",
+        {who: round(statistics.median(f[who] for f in times.values()), 1) for who in found},
+    )
+    if rates:
+        print("Frames a second:", dict(sorted(rates.items(), key=lambda item: item[1])))
 
 
 def main(names=()):
-    sys.path.insert(0, str(HERE.parent / "tests"))
-    import lab
-
-    ratios = {}
     with (
         tempfile.TemporaryDirectory() as folder,
         lab.jupyter_lab(folder) as server,
         lab.chromium() as browser,
     ):
-        for name in names or explore.__all__:
-            cells = [
-                f"%matplotlib inline\nimport sys; sys.path.insert(0, {str(HERE)!r})\n"
-                f"from browser import explore, under_interact\ne = explore.{name}(); e",
-                "under_interact(e)",
-            ]
-            notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-            notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-            nbformat.write(notebook, Path(folder, f"{name}.ipynb"))
-            page = server.open(browser, f"{name}.ipynb", height=1500)
-            lab.run_all(page)
-            page.locator(".widget-interact img").wait_for()
-            for place, label in enumerate(sliders(getattr(explore, name)())):
-                ours, theirs = measure(page, place)
-                ratios[f"{name} {label}"] = theirs / ours
-                print(
-                    f"{name:>18} {label:<12}{ours:4.0f} ms, rival {theirs:3.0f}",
-                    f"{theirs / ours:5.1f}×",
-                    flush=True,
-                )
-            lab.close(page)
-    print(summary(ratios))
-    print("λ alone,", summary({k: v for k, v in ratios.items() if k.endswith(" lam")} or ratios))
+        print("On the same machine")
+        run(server, browser, names or explore.__all__, with_drags=True)
+        print("Over a round trip of 100 ms")
+        server.address = delayed(server.address, 0.1)
+        run(server, browser, names or explore.__all__, with_drags=False)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # name some explorers to time only those
     main(sys.argv[1:])

@@ -3,12 +3,20 @@ import os
 import lab
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 # The tests run side by side, and threads that wait for each other would slow them many times over.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("course", derandomize=True, deadline=None, database=None)
 settings.load_profile("course")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with lab.jupyter_lab(tmp_path_factory.mktemp("course")) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")

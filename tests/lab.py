@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import Error, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -35,15 +36,25 @@ def chromium():
 
 
 class Lab:
-    def __init__(self, address, token):
-        self.address, self.token = address, token
+    def __init__(self, address, token, directory):
+        self.address, self.token, self.directory = address, token, Path(directory)
 
-    def open(self, browser, notebook, width=1280, height=900):
-        page = browser.new_page(viewport={"width": width, "height": height})
+    def run(self, browser, *cells, **window):
+        """A page with a new notebook of these cells, all run."""
+        name = f"n{time.monotonic_ns()}.ipynb"
+        write_notebook(self.directory / name, *cells)
+        page = self.open(browser, name, **window)
+        run_all(page)
+        return page
+
+    def open(self, browser, notebook, width=1280, height=900, **options):
+        page = browser.new_page(viewport={"width": width, "height": height}, **options)
         page.set_default_timeout(90_000)
         workspace = f"w{time.monotonic_ns()}"
         page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{notebook}?token={self.token}")
         wait_for_kernel(page)
+        if width < 700:  # as anyone on a phone would
+            page.evaluate("jupyterapp.shell.collapseLeft()")
         return page
 
 
@@ -59,9 +70,6 @@ def wait_until_listening(address):
 def jupyter_lab(directory):
     """Start the course in `directory` as a student would, with throwaway Jupyter settings."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        settings = Path(home, "lab/user-settings/@jupyterlab/apputils-extension")
-        settings.mkdir(parents=True)
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
         options = [
             "--no-browser", "--allow-root", "--ServerApp.ip=127.0.0.1", "--ServerApp.port=0",
             "--LabApp.expose_app_in_browser=True", "--LabApp.news_url=None",
@@ -83,7 +91,7 @@ def jupyter_lab(directory):
                 time.sleep(0.1)
             assert found, log.read_text()
             wait_until_listening(found[1])
-            yield Lab(*found.groups())
+            yield Lab(*found.groups(), directory)
         finally:
             server.terminate()
             server.wait(60)
@@ -104,9 +112,54 @@ def command(page, name, **arguments):
     )
 
 
+WIDGETS_ARE_DRAWN = """() => jupyterapp.shell.currentWidget.content.widgets.every((cell) => {
+    const wanted = (cell.model.outputs?.toJSON() ?? [])
+        .filter((output) => output.data?.["text/plain"]?.startsWith?.("<Explorer")).length;
+    const drawn = cell.node.querySelectorAll(".course-explorer").length;
+    return !cell.node.isConnected || drawn >= wanted;
+})"""
+
+
 def run_all(page):
+    """Explorers are drawn a moment after the kernel is idle, and each one shifts the page."""
     command(page, "notebook:run-all-cells")
     wait_for_kernel(page)
+    page.wait_for_function(WIDGETS_ARE_DRAWN)
+
+
+def write_notebook(path, *cells):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, path)
+
+
+def drag(page, target, right, down, steps=30):
+    """Take hold of the middle of something, once it has stopped moving, and pull it."""
+    target.hover()
+    box = target.bounding_box()
+    page.mouse.down()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x + right, y + down, steps=steps)
+    page.mouse.up()
+
+
+def in_kernel(page, expression):
+    """The repr of an expression, evaluated without running a cell."""
+    return page.evaluate(
+        f"""async (expression) => {{
+            const request = {{ code: "", silent: true, user_expressions: {{ expression }} }};
+            const reply = await {KERNEL}.requestExecute(request).done;
+            return reply.content.user_expressions.expression.data["text/plain"];
+        }}""",
+        expression,
+    )
+
+
+def run_cell(page, index):
+    page.evaluate("(i) => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
+    command(page, "notebook:run-cell")
+    wait_for_kernel(page)
+    page.wait_for_function(WIDGETS_ARE_DRAWN)
 
 
 def close(page):

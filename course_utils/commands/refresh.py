@@ -11,7 +11,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from .jupyter import leave_out_widgets
+
 NO_PROGRESS = {"TQDM_DISABLE": "1"}  # or a slow machine would save its progress bars as output
 CELL_TIMEOUT = 600  # seconds
 
@@ -47,9 +48,7 @@ def run(path: Path, first: str = "") -> Any:
     del notebook.cells[0]
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info.pop("version", None)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+    leave_out_widgets(notebook)
     return notebook
 
 

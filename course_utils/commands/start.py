@@ -1,5 +1,6 @@
 """Give a student their own copy of the lessons, and open it."""
 
+import json
 import os
 import signal
 import subprocess
@@ -10,14 +11,27 @@ from pathlib import Path
 
 from ..resources import lessons
 
+SETTINGS = Path(__file__).parent / "jupyter/settings"  # no pop-up about Jupyter's news
+
+
+def _not_yet_run(lesson: Path) -> bytes:
+    """The lesson with its outputs, but without the numbers that would make its cells look run."""
+    notebook = json.loads(lesson.read_bytes())
+    for cell in notebook["cells"]:
+        for part in [cell, *cell.get("outputs", [])]:
+            if "execution_count" in part:
+                part["execution_count"] = None
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
 
 def copy_lessons(directory: Path) -> str:
     """Copy the lessons that `directory` lacks, and say what happened. No file is ever replaced."""
     directory.mkdir(parents=True, exist_ok=True)
     copied = 0
     for lesson in lessons():
+        content = _not_yet_run(lesson)
         with suppress(FileExistsError), open(directory / lesson.name, "xb") as copy:
-            copy.write(lesson.read_bytes())
+            copy.write(content)
             copied += 1
     message = f"Your lessons are in {directory.resolve()} ({copied} newly copied)."
     if copied < len(lessons()):
@@ -32,6 +46,7 @@ def open_lab(directory: Path, options: Sequence[str] = ()) -> None:
         "-m",
         "jupyterlab",
         f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+        f"--LabApp.app_settings_dir={SETTINGS}",
     ]
     # Without this, uploading a table of over 10 MB would drop the connection.
     command.append("--ServerApp.tornado_settings={'websocket_max_message_size': 500000000}")

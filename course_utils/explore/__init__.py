@@ -1,6 +1,6 @@
 """Interactive figures. Each function in `__all__` returns an `Explorer`, and needs no arguments.
 
-To write your own, use `Explorer`, `panels` and the controls imported here.
+To write your own, use `Explorer`, `panels` and the controls and handles imported here.
 """
 
 from ..plots.style import panels as panels
@@ -10,6 +10,9 @@ from .engine.controls import slider as slider
 from .engine.controls import steps as steps
 from .engine.controls import switch as switch
 from .engine.explorer import Explorer as Explorer
+from .engine.handles import grip as grip
+from .engine.handles import handle as handle
+from .engine.handles import points as points
 from .lessons.basis_functions import basis_families, polynomial_degree
 from .lessons.cross_validation import cv_folds, cv_map
 from .lessons.evidence import evidence, lasso_evidence

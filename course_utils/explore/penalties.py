@@ -1,52 +1,67 @@
-"""Polynomial ridge and lasso paths for every degree, worked out before the first slider moves."""
+"""Polynomial ridge and lasso fits along a λ slider, worked out when they are first wanted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..numerics.inputs import Array
-from ..numerics.progress import progress
+from ..regression.cross_validation import ridge_cv
 from ..regression.lasso_path import lasso_path
 from ..regression.ridge import ridge_path
+from ..results.edges import whole_curve
+from ..results.fit import Fit
 from ..results.tables import number_text
-from .engine.controls import StepSlider, lam_slider, positions, slider
+from .engine.controls import LamSlider, lam_slider, positions, slider
 from .samples import TOP_DEGREE, Sample
 
-DEGREES = range(TOP_DEGREE + 1)
+PATHS: dict[str, Callable[..., Any]] = {"ridge": ridge_path, "lasso": lasso_path}
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """One degree's path over a slider's values of λ, with the errors along it."""
 
+    data: Sample
+    degree: int
     path: Any
     train: Array
     test: Array
-    Phi_grid: Array
 
-    def curve(self, i: int) -> Array:
-        """The fit at the slider's position i, on the sample's grid."""
-        return self.path.intercepts[i] + self.Phi_grid @ self.path.weights[i]
+    def curve(self, fit: Fit) -> Array:
+        """A fit's heights on the sample's grid."""
+        return fit.predict(self.data.designs(self.degree)[1])
 
-    def errors(self, i: int) -> str:
-        """The errors at position i, as text."""
-        train = self.train[i] if self.train[i] > 1e-12 * self.train.max() else 0
-        return f"Training error {number_text(train)}, test error {number_text(self.test[i])}."
+    def errors(self, fit: Fit) -> tuple[str, str]:
+        """A fit's training and test error, as text."""
+        train, test = self.data.errors(self.degree, fit.predict)
+        return number_text(train if train > 1e-12 * self.train.max() else 0), number_text(test)
 
-
-def sweeps(data: Sample, method: str, lam: StepSlider) -> list[Sweep]:
-    """A `Sweep` for each degree, of "ridge" or "lasso"."""
-    solve, lams = {"ridge": ridge_path, "lasso": lasso_path}[method], positions(lam)
-    found = []
-    for degree in progress(DEGREES, "Degrees"):
-        Phi, Phi_grid, _ = data.designs(degree)
-        path = solve(Phi, data.t, lams)  # type: ignore[operator]
-        found.append(Sweep(path, *data.errors(degree, path.predict), Phi_grid))
-    return found
+    def caption(self, fit: Fit) -> str:
+        return "Training error {}, test error {}.".format(*self.errors(fit))
 
 
-def penalty_slider(data: Sample, *methods: str, value: float, zero: bool = True) -> StepSlider:
+def sweeper(lam: LamSlider) -> Callable[[Sample, str, int], Sweep]:
+    """A function from a sample, "ridge" or "lasso", and a degree, to their `Sweep`."""
+    lams = np.array(positions(lam))
+
+    @lru_cache(maxsize=64)
+    def sweep(data: Sample, method: str, degree: int) -> Sweep:
+        path = PATHS[method](data.designs(degree)[0], data.t, lams)
+        return Sweep(data, degree, path, *data.errors(degree, path.predict))
+
+    return sweep
+
+
+def five_fold_errors(data: Sample, degree: int, lams: Any) -> Array:
+    """Ridge's 5-fold cross-validation error at each λ."""
+    with whole_curve():
+        return ridge_cv(data.designs(degree)[0], data.t, lams, folds=5).mse
+
+
+def penalty_slider(data: Sample, *methods: str, value: float, zero: bool = True) -> LamSlider:
     """A λ slider from next to no penalty to a flat fit. Only the lasso's λ has t's units."""
     n = len(data.t)
     tops = {"ridge": 40.0 * n, "lasso": n * float(np.std(data.t))}

@@ -13,30 +13,29 @@ from ..regression.bases import PolynomialBasis
 from ..regression.splits import holdout
 
 TOP_DEGREE = 25
+DEGREES = range(TOP_DEGREE + 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Training points, and what to test on: the known truth, or else some held-out points."""
+    """Training points, and what to test on: the known truth, or else some held-out points.
+
+    The `basis`, and the `grid` on which curves are drawn, stay the same when a point is moved.
+    """
 
     x: Array
     t: Array
     x_test: Array
     t_test: Array
+    basis: PolynomialBasis
+    grid: Array
     noise_variance: float = 0.0  # to be added to the test error, when t_test is free of noise
     truth: Callable[[Array], Array] | None = None
 
     @cached_property
-    def grid(self) -> Array:
-        """Where curves are drawn."""
-        everywhere = np.append(self.x, self.x_test)
-        return np.linspace(everywhere.min(), everywhere.max(), 201)
-
-    @cached_property
     def _powers(self) -> list[Array]:
-        basis = PolynomialBasis(self.x, TOP_DEGREE)
-        Phi = basis(self.x)
-        return [Phi, basis(self.grid), basis(self.x_test) if len(self.x_test) else Phi[:0]]
+        Phi = self.basis(np.concatenate([self.x, self.grid, self.x_test]))
+        return np.split(Phi, np.cumsum([len(self.x), len(self.grid)]))
 
     def designs(self, degree: int) -> list[Array]:
         """Polynomial designs for the training points, the grid and the test points."""
@@ -52,8 +51,8 @@ class Sample:
 
 def simulated(x: Array, t: Array, noise: float = 2.0) -> Sample:
     """Points from the running example, whose expected test error can be computed."""
-    x_test = np.linspace(0, 20, 201)
-    return Sample(x, t, x_test, true_function(x_test), noise**2, true_function)
+    grid, basis = np.linspace(0, 20, 201), PolynomialBasis(x, TOP_DEGREE)
+    return Sample(x, t, grid, true_function(grid), basis, grid, noise**2, true_function)
 
 
 def sample(x: ArrayLike | None, t: ArrayLike | None, test: bool = True) -> Sample:
@@ -62,9 +61,9 @@ def sample(x: ArrayLike | None, t: ArrayLike | None, test: bool = True) -> Sampl
         return simulated(*running_example())
     if x is None or t is None:
         raise ValueError("Pass both x and t, or neither.")
-    inputs, targets = as_points(x, t)
-    if len(targets) < (7 if test else 3) or not np.ptp(inputs) or not np.ptp(targets):
+    x, t = as_points(x, t)
+    if len(t) < (7 if test else 3) or not np.ptp(x) or not np.ptp(t):
         raise ValueError(f"This needs at least {7 if test else 3} points, and x and t must vary.")
-    n = len(targets)
-    train, held_out = holdout(n) if test else (np.arange(n), np.arange(0))
-    return Sample(inputs[train], targets[train], inputs[held_out], targets[held_out])
+    train, held_out = holdout(len(t)) if test else (np.arange(len(t)), np.arange(0))
+    basis, grid = PolynomialBasis(x[train], TOP_DEGREE), np.linspace(x.min(), x.max(), 201)
+    return Sample(x[train], t[train], x[held_out], t[held_out], basis, grid)

@@ -20,6 +20,8 @@ def progress(steps: Iterable[T], label: str) -> Iterator[T]:
             from tqdm import tqdm
 
             # In a notebook, a bar on standard error would leave an empty pink box behind.
-            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+            stream = (
+                sys.stdout if type(sys.stderr).__module__.startswith("ipykernel") else sys.stderr
+            )
             yield from tqdm(remaining, label, total, leave=False, file=stream, initial=done)
             return

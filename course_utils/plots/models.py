@@ -1,7 +1,6 @@
 """Charts of the course's own results: paths, cross-validation curves, folds and surfaces."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -33,7 +32,7 @@ def draw_paths(ax: Axes, x: Array, weights: Array, names: Sequence[str], label_l
     end = x.argmin() if label_left else x.argmax()
     named = named[np.argsort(weights[end, named])]
     # Spread the labels out: push them up until they clear each other, then back inside.
-    gaps = 0.065 * np.arange(len(named))
+    gaps = 0.075 * np.arange(len(named))
     heights = (weights[end, named] - low) / (high - low)
     heights = np.minimum(np.maximum.accumulate(heights - gaps), 0.98 - gaps[-1]) + gaps
     if label_left:
@@ -41,12 +40,13 @@ def draw_paths(ax: Axes, x: Array, weights: Array, names: Sequence[str], label_l
         ax.yaxis.set_label_position("right")
         ax.spines["right"].set_visible(True)
         ax.spines["left"].set_visible(False)
-    for j, height, look in zip(named, heights, cycle(style.SERIES)):
-        ax.plot(x, weights[:, j], **style.vary(look, lw=1.6))
+    for k, (j, height) in enumerate(zip(named, heights)):
+        look = style.distinct(k)
+        ax.plot(x, weights[:, j], lw=1.6, **look)
         ax.annotate(
             style.literal(names[j], 16), (x[end], weights[end, j]),
             xytext=(-0.05 if label_left else 1.05, height), textcoords="axes fraction",
-            ha="right" if label_left else "left", va="center", color=look["color"], fontsize=9,
+            ha="right" if label_left else "left", va="center", color=look["color"], fontsize=9.5,
             annotation_clip=False,
             arrowprops={"arrowstyle": "-", "lw": 0.6, "color": look["color"], "shrinkB": 0,
                         "relpos": (float(label_left), 0.5)},

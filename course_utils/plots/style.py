@@ -1,12 +1,15 @@
 """The course's look. Each role has its own colour and its own dash, so grey printing works."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.transforms import Bbox
 
 from ..numerics.inputs import Array
 
@@ -31,6 +34,11 @@ SERIES = [FIT, SECOND, THIRD, FOURTH]
 MOST_POINTS = 2000
 
 
+def distinct(k: int) -> Style:
+    """The k-th of twenty looks for a line. No two have both the same colour and the same dash."""
+    return {"color": [BLUE, ORANGE, GREEN, PURPLE, "#222222"][k % 5], "ls": SERIES[k % 4]["ls"]}
+
+
 def vary(look: Style, **changes: Any) -> Style:
     """One of the looks above, with some changes."""
     return look | changes
@@ -52,11 +60,37 @@ def legend(ax: Axes, columns: int = 3, title: str = "") -> None:
     if not ax.get_legend_handles_labels()[0]:
         ax.set_title(title, loc="left", fontsize=10.5)
         return
-    ax.legend(
-        title=title or None, title_fontsize=10.5, alignment="left", fontsize=9.5, frameon=False,
-        loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.1, borderpad=0.2,
+    _legend_above(ax, *ax.get_legend_handles_labels(), columns, title)
+
+
+def _legend_above(ax: Axes, handles: Any, labels: Any, columns: int, title: str) -> Legend:
+    key = ax.legend(
+        handles, labels, title=title or None, title_fontsize=10.5, alignment="left", fontsize=9.5,
+        frameon=False, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0.1, borderpad=0.2,
         ncols=columns, columnspacing=1.0, handlelength=2.0, handletextpad=0.5, labelspacing=0.25,
     )  # fmt: skip
+    key.set_gid("above")
+    return key
+
+
+def legend_above(ax: Axes) -> Legend | None:
+    """The panel's legend, if `legend` made it."""
+    key = ax.get_legend()
+    return key if key and key.get_gid() == "above" else None
+
+
+def fit_legend(ax: Axes, left: float, width: float) -> Bbox:
+    """Remake a legend from `legend` with as many columns as fit between two places on screen."""
+    if not (old := legend_above(ax)):
+        return ax.bbox.frozen()
+    labels, title = [text.get_text() for text in old.get_texts()], old.get_title().get_text()
+    for columns in range(len(labels), 0, -1):
+        key = _legend_above(ax, old.legend_handles, labels, columns, title)
+        if key.get_window_extent().width <= width:
+            break
+    overhang = max(key.get_window_extent().x1 - left - width, 0)
+    key.set_bbox_to_anchor((-overhang / ax.bbox.width, 1))
+    return key.get_window_extent()
 
 
 def log_axis(ax: Axes, which: str) -> None:
@@ -80,9 +114,9 @@ def padded(values: Array, share: float = 0.08) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def thinned(count: int) -> slice:
-    """Evenly spaced rows, few enough to draw as points."""
-    return slice(None, None, -(-count // MOST_POINTS))
+def thinned(count: int, most: int = MOST_POINTS) -> slice:
+    """At `most` so many evenly spaced rows, out of `count`."""
+    return slice(None, None, max(math.ceil(count / most), 1))
 
 
 def strokes(x: Any, y: Any) -> tuple[Array, Array]:

@@ -10,24 +10,6 @@ from playwright.sync_api import expect
 
 from course_utils.resources import lessons
 
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with lab.jupyter_lab(tmp_path_factory.mktemp("course")) as running:
-        yield running
-
-
-def drag_to_the_right_end(page, explorer):
-    handle, track = (
-        explorer.locator(part).first.bounding_box() for part in (".noUi-handle", ".noUi-base")
-    )
-    page.mouse.move(handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(track["x"] + track["width"] + 30, handle["y"], steps=30)
-    page.mouse.up()
-
 
 def test_it_opens_on_the_first_lesson_and_needs_its_token(server):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -39,33 +21,28 @@ def test_it_opens_on_the_first_lesson_and_needs_its_token(server):
     )
 
 
-def test_dragging_and_the_keyboard(server, browser):
-    page = server.open(browser, "06_ridge.ipynb")
-    expect(page.locator(".jp-OutputArea img").nth(1)).to_be_attached()  # the saved picture
-    lab.run_all(page)
-    explorer = page.locator(".course-explorer").first
-    explorer.scroll_into_view_if_needed()
-    expect(explorer).to_contain_text("degrees of freedom 11.8")
-    before = explorer.locator("svg").last.inner_html()
-    explorer.evaluate("""(box) => {
-        window.states = new Set();
-        const state = () => `${box.querySelectorAll("svg").length} ${box.offsetHeight}`;
-        new MutationObserver(() => states.add(state()))
-            .observe(box, { childList: true, subtree: true });
-    }""")
+def test_a_first_visit_then_saving_and_coming_back(browser, tmp_path):
+    with lab.jupyter_lab(tmp_path) as server:
+        page = server.open(browser, "00_start_here.ipynb", height=4000)
+        expect(page.locator(".jp-OutputArea img").last).to_be_visible()
+        assert set(page.locator(".jp-CodeCell .jp-InputPrompt").all_inner_texts()) == {"[ ]:"}
+        lab.run_all(page)
+        expect(page.locator(".course-explorer")).to_contain_text("Training error")
+        assert not page.locator('[data-mime-type="application/vnd.jupyter.stderr"]').count()
+        assert not page.get_by_text("Jupyter news").count()
+        pictures = page.locator(".jp-OutputArea img").count()
+        lab.command(page, "docmanager:save")
+        lab.close(page)
+    assert nbformat.read(tmp_path / "00_start_here.ipynb", 4).cells[2].execution_count == 1
 
-    drag_to_the_right_end(page, explorer)
-    expect(explorer).to_contain_text("degrees of freedom 1.0")
-    assert explorer.locator("svg").last.inner_html() != before
-    assert [state[0] for state in page.evaluate("[...states]")] == ["2"]  # never blank, one height
-    back, front = (layer.bounding_box() for layer in explorer.locator("svg").all())
-    assert back == front
-
-    explorer.locator(".noUi-handle").first.press("Home")
-    expect(explorer).to_contain_text("degrees of freedom 15.0")
-    explorer.locator(".noUi-handle").last.press("ArrowLeft")
-    expect(explorer).to_contain_text("degrees of freedom 14.0")
-    lab.close(page)
+    with lab.jupyter_lab(tmp_path) as server:
+        page = server.open(browser, "00_start_here.ipynb", height=4000)
+        expect(page.locator(".jp-OutputArea img")).to_have_count(pictures + 1)
+        assert not page.get_by_text("Error displaying widget").count()
+        lab.run_all(page)
+        page.get_by_role("slider", name="degree").press("Home")
+        expect(page.locator(".ex-caption")).to_contain_text("A constant has no weights")
+        lab.close(page)
 
 
 def test_uploading_a_table(server, browser, tmp_path):
@@ -119,9 +96,10 @@ def test_every_slide_fits_and_sliders_work_in_the_show(server, browser, lesson):
         seen.update(slide["cells"])
         explorer = page.locator(".jp-deck-mod-visible .course-explorer")
         if explorer.count() and not dragged:
-            before, dragged = explorer.locator("svg").last.inner_html(), True
-            drag_to_the_right_end(page, explorer)
-            expect(explorer.locator("svg").last).not_to_have_js_property("innerHTML", before)
+            figure, dragged = explorer.locator(".ex-figure"), True
+            before = figure.inner_html()
+            lab.drag(page, explorer.locator("[type=range]").first, 600, 0)
+            expect(figure).not_to_have_js_property("innerHTML", before)
         page.keyboard.press("Space")
     assert dragged
     assert seen == {i for i, kind in enumerate(kinds) if kind != "skip"}

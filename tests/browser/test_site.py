@@ -1,11 +1,11 @@
 import re
 
+import lab
 import pytest
 from playwright.sync_api import expect
 
 from course_utils import explore
 from course_utils.commands.site.build import build_site
-from course_utils.explore.engine.layers import compact
 from course_utils.resources import lessons
 
 
@@ -28,9 +28,11 @@ def visit(browser, path, **options):
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
 def test_a_page_on_a_phone(site, browser, lesson):
     page = visit(browser, site / f"{lesson.stem}.html", viewport={"width": 375, "height": 667})
-    for explorer in page.locator(".explorer").all():
-        slider, picture = explorer.locator("input").first, explorer.locator(".moving")
-        expect(slider).to_be_enabled()
+    recordings = page.locator(".course-recording")
+    expect(page.locator(".course-explorer.ex-narrow")).to_have_count(recordings.count())
+    for explorer in recordings.all():
+        slider, picture = explorer.locator("input").first, explorer.locator(".ex-figure")
+        assert explorer.evaluate("(box) => box.scrollWidth <= box.clientWidth + 8")
         slider.press("Home")
         before = picture.inner_html()
         slider.press("End")
@@ -56,23 +58,24 @@ def shapes(svg):
 
 def test_the_page_shows_the_live_explorers_frame(site, browser):
     page = visit(browser, site / "06_ridge.html")
-    figure, live = page.locator(".explorer").first, explore.ridge()
-    assert figure.locator("[name=degree]").get_attribute("max") == "25"
+    figure, live = page.locator(".course-explorer").first, explore.ridge()
+    expect(figure.locator("[data-name=degree] input")).to_have_attribute("max", "25")
     for name, position in [("lam", 15), ("degree", 7), ("lam", 0)]:
-        figure.locator(f"[name={name}]").fill(str(position))
-        live.controls[name].value = float(figure.locator(f"[name={name}] + output").inner_text())
-        assert shapes(figure.locator(".moving").inner_html()) == shapes(
-            compact(live.layers.foreground())
-        )
-        assert figure.locator(".caption").inner_text() == live.caption
+        figure.locator(f"[data-name={name}] input").fill(str(position))
+        live.controls[name].value = float(figure.locator(f"[data-name={name}] output").inner_text())
+        shown = figure.locator(".ex-panel").evaluate_all("(all) => all.map((p) => p.innerHTML)")
+        assert list(map(shapes, shown)) == [shapes(part["svg"]) for part in live.frame["parts"]]
+        assert figure.locator(".ex-caption").inner_text() == live.caption
+    lab.drag(page, figure.locator(".ex-knob"), 400, 0)
+    expect(figure).to_contain_text("degrees of freedom 1.0")
     page.get_by_role("link", name="7. The lasso").first.click()
-    expect(page.get_by_text("Fixed on this page")).to_contain_text("LS w₂")
+    expect(page.get_by_text("Fixed on this page").nth(1)).to_contain_text("LS w₂")
 
 
 def test_text_and_figures_need_no_script(site, browser):
     page = visit(browser, site / "06_ridge.html", java_script_enabled=False)
     expect(page.locator("math").first).to_be_visible()
-    expect(page.locator(".moving svg").first).to_be_visible()
+    expect(page.locator(".course-recording svg").first).to_be_visible()
 
 
 def test_only_its_own_files_are_overwritten(site):
@@ -88,16 +91,26 @@ def test_only_its_own_files_are_overwritten(site):
 
 
 def test_one_explorer_alone(browser, tmp_path):
-    explore.many_fits().save(tmp_path / "alone.html")
-    page = visit(browser, tmp_path / "alone.html")
+    explore.many_fits().save(tmp_path / "bias_and_variance.html")
+    page = visit(browser, tmp_path / "bias_and_variance.html")
     page.locator("input").fill("2")
-    expect(page.locator(".caption")).to_contain_text("Bias² 0.00")
+    expect(page.locator(".ex-caption")).to_contain_text("Bias² 0.00")
+    assert page.title() == page.locator("h1").inner_text() == "Bias and variance"
     assert [url for url in page.requested if not url.startswith("data:")] == [page.url]
 
 
-def test_compacting_keeps_every_drawing_command():
-    svg = explore.ridge_disc().layers.background
-    for before, after in zip(shapes(svg), shapes(compact(svg)), strict=True):
-        assert re.findall("[A-Za-z]", before) == re.findall("[A-Za-z]", after)
-        numbers = [list(map(float, re.findall(r"-?[\d.]+", path))) for path in (before, after)]
-        assert numbers[1] == pytest.approx(numbers[0], abs=0.1)
+def test_a_saved_handle_moves_on_a_grid_and_words_stay_text(browser, tmp_path):
+    figure, (ax,) = explore.panels()
+    ax.set(xlim=(0, 10), ylim=(0, 10))
+    (dot,) = ax.plot([], [], "o")
+
+    def update(p):
+        dot.set_data([p[0]], [p[1]])
+        return f"</script><b>{p}"
+
+    explorer = explore.Explorer(figure, update, [dot], p=explore.handle(ax, "<i>", 5, 5))
+    explorer.save(tmp_path / "handle.html", title="<u>Mine")
+    page = visit(browser, tmp_path / "handle.html")
+    lab.drag(page, page.get_by_role("slider", name="<i>"), 600, -300)
+    expect(page.locator(".ex-caption")).to_have_text("</script><b>(10.0, 10.0)")
+    assert page.title() == "<u>Mine" and not page.locator("b, i, u").count()

@@ -31,7 +31,8 @@ def test_the_wheel_has_lessons_and_data_but_no_homework(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         notebooks = sorted(name for name in wheel.namelist() if name.endswith(".ipynb"))
-        assert "course_utils/commands/site/assets/player.js" in wheel.namelist()
+        assert "course_utils/explore/engine/explorer.js" in wheel.namelist()
+        assert any(name.endswith("config.d/course_utils.json") for name in wheel.namelist())
         wheel.extractall(tmp_path / "installed")
     assert notebooks == [f"course_utils/notebooks/{lesson.name}" for lesson in lessons()]
 

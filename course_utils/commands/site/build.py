@@ -8,17 +8,19 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment, FileSystemLoader
 from pygments.formatters import HtmlFormatter
 from tqdm import tqdm
 
 from ... import resources
+from ...explore.engine.recording import script_for
+from ...explore.engine.view import STYLE
 from ..refresh import run
-from .frames import frames_script, templates
-from .pages import body, heading, recordings
+from .pages import ASSETS, body, heading, recordings
 
 MANIFEST = ".course-utils-site.json"  # the files that a build made, with their digests
 FONT = "STIXTwoMath-Regular.ttf"
-RECORD = "from course_utils.commands.site.frames import record_in_this_kernel as _r; _r(); del _r"
+RECORD = "from course_utils.commands.site.pages import record_in_this_kernel as _r; _r(); del _r"
 
 
 def build_site(directory: Path, lessons: Sequence[Path] | None = None) -> Path:
@@ -27,12 +29,7 @@ def build_site(directory: Path, lessons: Sequence[Path] | None = None) -> Path:
     stems = [path.stem for path in paths]
     if len({*stems, "index"}) <= len(stems):
         raise ValueError("Each notebook needs a name of its own, and none may be called index.")
-    names = [
-        "index.html",
-        "course.css",
-        FONT,
-        *(s + end for s in stems for end in (".html", ".js")),
-    ]
+    names = ["index.html", "course.css", FONT, *(f"{stem}.html" for stem in stems)]
     _refuse_to_overwrite(directory, names)
 
     with ThreadPoolExecutor(2) as pool:
@@ -68,7 +65,7 @@ def _refuse_to_overwrite(directory: Path, names: list[str]) -> dict[str, list[st
 
 
 def _pages(stems: list[str], notebooks: list[Any]) -> dict[str, str]:
-    template = templates().get_template
+    template = Environment(loader=FileSystemLoader(ASSETS), autoescape=True).get_template
     contents = [
         dict(zip(("stem", "title", "question"), (stem, *heading(notebook, stem))))
         for stem, notebook in zip(stems, notebooks)
@@ -76,12 +73,16 @@ def _pages(stems: list[str], notebooks: list[Any]) -> dict[str, str]:
     pages = {
         "index.html": template("index.html").render(lessons=contents),
         "course.css": template("course.css").render()
+        + STYLE
         + HtmlFormatter().get_style_defs(".highlight"),
     }
     neighbours = [None, *contents, None]
     for i, (stem, notebook) in enumerate(zip(stems, notebooks)):
-        pages[f"{stem}.js"] = frames_script(recordings(notebook))
         pages[f"{stem}.html"] = template("lesson.html").render(
-            lesson=contents[i], previous=neighbours[i], next=neighbours[i + 2], body=body(notebook)
+            lesson=contents[i],
+            previous=neighbours[i],
+            next=neighbours[i + 2],
+            body=body(notebook),
+            script=script_for(recordings(notebook)),
         )
     return pages

@@ -2,13 +2,19 @@
 
 import re
 from html import unescape
+from pathlib import Path
 from typing import Any
 
+from IPython.core.getipython import get_ipython
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from .frames import ASSETS, MIME, templates
+from ...explore.engine.explorer import Explorer
+from ...explore.engine.recording import figure_html, record
+
+ASSETS = Path(__file__).parent / "assets"
+MIME = "application/vnd.course-utils.frames+json"
 
 # Spacing and shapes that TeX gets right by itself, and a browser has to be told.
 AS_IN_TEX = {
@@ -53,6 +59,12 @@ def markdown(source: str) -> str:
     )
 
 
+def record_in_this_kernel() -> None:
+    """From now on, showing an explorer gives its recording instead of its widget."""
+    shell: Any = get_ipython()
+    shell.display_formatter.mimebundle_formatter.for_type(Explorer, lambda e: {MIME: record(e)})
+
+
 def recordings(notebook: Any) -> list[dict[str, Any]]:
     """The explorers that were recorded while the notebook ran."""
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
@@ -61,10 +73,9 @@ def recordings(notebook: Any) -> list[dict[str, Any]]:
 
 def body(notebook: Any) -> str:
     """The notebook's cells and outputs as HTML."""
-    explorer = templates().get_template("explorer.html")
     exporter = HTMLExporter(
         raw_template=(ASSETS / "cells.html.j2").read_text(encoding="utf-8"),
-        filters={"prose": markdown, "explorer": lambda recording: explorer.render(e=recording)},
+        filters={"prose": markdown, "explorer": figure_html},
     )
     return exporter.from_notebook_node(notebook)[0]
 

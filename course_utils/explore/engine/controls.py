@@ -10,30 +10,88 @@ from traitlets import Int
 from ...numerics.inputs import as_number
 
 
-def _look(label: str) -> dict[str, Any]:
-    return {
-        "description": label,
-        "style": {"description_width": "5.5em"},
-        "layout": {"flex": "1 1 290px", "width": "auto", "max_width": "520px"},
-    }
+class Control(widgets.Widget):
+    """A widget that is sent to the browser only if it is shown by itself.
+
+    An explorer draws its own controls, and ipywidgets keeps every widget that it has sent for good.
+    """
+
+    plays = False  # whether it has a play button
+    at_most: Any = None  # another slider, whose value this one cannot pass
+
+    def open(self) -> None:
+        pass
+
+    @property
+    def model_id(self) -> str:
+        super().open()
+        return super().model_id
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        super().open()
+        return super()._repr_mimebundle_(**options)
 
 
-class StepSlider(widgets.SelectionSlider):
+class WholeSlider(Control, widgets.IntSlider):
+    """A slider of whole numbers."""
+
+    def keep_within(self, other: "WholeSlider") -> None:
+        """Make the other slider's value this one's end."""
+        self.at_most = other
+        widgets.dlink((other, "value"), (self, "max"))
+
+
+class RealSlider(Control, widgets.FloatSlider):
+    """A slider of evenly spaced numbers."""
+
+
+class StepSlider(Control, widgets.SelectionSlider):
     """A slider over a list of numbers. Given any other number, it moves to the nearest."""
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "value" and self.options and value is not None:
-            numbers = [number for _, number in self.options]
-            if value not in numbers:
+            numbers = positions(self)
+            if value not in numbers and value != getattr(self, "typed", None):
                 value = min(numbers, key=lambda number: abs(number - value))
         super().__setattr__(name, value)
 
 
-def steps(label: str, numbers: Sequence[float], value: float) -> StepSlider:
+class LamSlider(StepSlider):
+    """A `StepSlider` that also stops at the number last typed into its box."""
+
+    typed: float | None = None
+
+    def use(self, number: float) -> None:
+        """Move to exactly this number."""
+        stops = positions(self)
+        if number not in stops and number != self.typed:
+            self.typed = number
+            self.options = _options(sorted([*stops, number]))
+        self.value = number
+
+
+class Switch(Control, widgets.ToggleButtons):
+    """A row of buttons, one of which is pressed."""
+
+
+class Counter(Control, widgets.Button):
+    """A button whose `value` is the number of clicks so far, which makes a handy seed."""
+
+    value = Int(0)
+
+    def __init__(self, label: str) -> None:
+        super().__init__(description=label)
+        self.on_click(lambda _: self.set_trait("value", self.value + 1))
+
+
+def _options(numbers: Sequence[float]) -> list[tuple[str, float]]:
+    return [(f"{number:g}".replace("inf", "∞"), number) for number in numbers]
+
+
+def steps(label: str, numbers: Sequence[float], value: float, *, play: bool = False) -> StepSlider:
     """A slider that stops at the given numbers, and shows the number itself."""
-    options = [("∞" if number == np.inf else f"{number:g}", number) for number in numbers]
-    control = StepSlider(options=options, **_look(label))
-    control.value = value
+    control = StepSlider(options=_options(numbers), description=label)
+    control.value, control.plays = value, play
     return control
 
 
@@ -48,60 +106,72 @@ def log_steps(low: float, high: float) -> list[float]:
 
 def lam_slider(
     low: float = 1e-8, high: float = 1e3, value: float = 0.1, *, zero: bool = True
-) -> StepSlider:
-    """A logarithmic slider for λ, whose left end is exactly 0 unless `zero` is False."""
-    return steps("λ", [0.0] * zero + log_steps(low, high), value)
+) -> LamSlider:
+    """A logarithmic slider for λ. Its left end is one more stop, at exactly 0, if `zero`."""
+    stops = [0.0, *log_steps(low, high)] if zero else log_steps(low, high)
+    control = LamSlider(options=_options(stops), description="λ")
+    control.value = value
+    return control
 
 
-def slider(label: str, low: float, high: float, value: float, step: float | None = None) -> Any:
-    """A slider of whole numbers if all the arguments are whole, or else of floats."""
+def slider(
+    label: str,
+    low: float,
+    high: float,
+    value: float,
+    step: float | None = None,
+    *,
+    play: bool = False,
+) -> Any:
+    """A slider of whole numbers if all the arguments are whole, or else of floats.
+
+    With `play`, it has a button that steps through its values.
+    """
+    control: Control
     if all(isinstance(number, int) for number in (low, high, value, step or 1)):
-        return widgets.IntSlider(value, min=low, max=high, step=step or 1, **_look(label))
-    if step is None:  # about a hundred round steps
-        power = 10 ** np.floor(np.log10((high - low) / 70))
-        step = max(d * power for d in (1, 2, 5) if d * power <= (high - low) / 69)
-        low, high, value = (round(number / step) * step for number in (low, high, value))
-    decimals = len(f"{step:.12f}".rstrip("0").partition(".")[2])
-    return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_look(label)
-    )
+        control = WholeSlider(value, min=low, max=high, step=step or 1, description=label)
+    else:
+        if step is None:  # about a hundred round steps
+            power = 10 ** np.floor(np.log10((high - low) / 70))
+            step = max(d * power for d in (1, 2, 5) if d * power <= (high - low) / 69)
+            low, high, value = (_tidy(round(n / step) * step) for n in (low, high, value))
+        control = RealSlider(value, min=low, max=high, step=step, description=label)
+    control.plays = play
+    return control
 
 
-def switch(label: str, options: Sequence[str]) -> widgets.ToggleButtons:
+def switch(label: str, options: Sequence[str]) -> Switch:
     """A row of buttons, one of which is pressed."""
-    look = _look(label)
-    look["style"]["button_width"] = "auto"
-    look["layout"] = {"flex": "0 1 auto", "width": "auto"}
-    return widgets.ToggleButtons(options=options, **look)
+    return Switch(options=options, description=label)
 
 
-class Counter(widgets.Button):
-    """A button whose `value` is the number of clicks so far, which makes a handy seed."""
-
-    value = Int(0)
-
-    def __init__(self, label: str) -> None:
-        super().__init__(description=label)
-        self.on_click(lambda _: self.set_trait("value", self.value + 1))
+def _tidy(number: float) -> float:
+    """0.3 for 0.30000000000000004."""
+    return float(f"{number:z.14g}")
 
 
 def positions(control: Any) -> list[Any]:
-    """Every value that a control can take, in order. For a `Counter`, the first few."""
+    """The values at which a control stops, in order. For a `Counter`, the first few."""
     if isinstance(control, Counter):
         return list(range(4))
     if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
         return [False, True]
     if hasattr(control, "options"):
-        return [o[1] if isinstance(o, tuple) else o for o in control.options]
+        typed = getattr(control, "typed", None)
+        return [v for v in control._options_values if typed is None or v != typed]
     if isinstance(control, widgets.IntSlider):
-        return list(range(control.min, control.max + 1, control.step))
+        end = (getattr(control, "at_most", None) or control).max
+        return list(range(control.min, end + 1, control.step))
     if isinstance(control, widgets.FloatLogSlider):
         exponents = np.arange(control.min, control.max + control.step / 2, control.step)
         return (control.base**exponents).tolist()
     count = round((control.max - control.min) / control.step) + 1
-    return [float(f"{v:.12g}") for v in np.linspace(control.min, control.max, count)]
+    decimals = 9 - int(np.floor(np.log10(control.step)))
+    return [_tidy(round(v, decimals)) for v in np.linspace(control.min, control.max, count)]
 
 
 def reading(value: Any) -> str:
     """A control's value, as text."""
-    return f"{value:.3g}".replace("inf", "∞") if isinstance(value, float) else str(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(reading, value))})"
+    return f"{value:.10g}".replace("inf", "∞") if isinstance(value, float) else str(value)

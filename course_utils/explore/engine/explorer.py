@@ -1,25 +1,29 @@
 """The one engine behind every explorer."""
 
 import sys
-from collections.abc import Callable, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 from textwrap import fill
+from threading import RLock
+from time import perf_counter
 from typing import Any
+from weakref import WeakMethod
 
-import ipywidgets as widgets
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from ...plots.pictures import as_png, describe
 from .controls import Counter, reading
+from .dials import Dial, State, describe_all, dials_of
+from .handles import Grip, Points
 from .layers import Layers
+from .recording import save_page
+from .tiles import backgrounds
+from .view import View, show
 
-# The figure keeps its own white card and dark text, so it reads the same in a dark theme.
-CAPTION = (
-    "height:2.9em;overflow-y:auto;padding:0 0.8em;font:15px/1.35 system-ui,sans-serif;"
-    "color:#222;background:white;font-variant-numeric:tabular-nums"
-)
-ERROR = "position:absolute;inset:0;padding:1em;overflow:auto;background:#fff0ee;color:#8a1500"
+Frame = dict[str, Any]  # the moving parts and the caption, or else an error
+STILL = "This is a still picture. To move it, choose Run ▸ Run All Cells."
 
 
 class Explorer:
@@ -31,7 +35,7 @@ class Explorer:
         Drawn once. Set the axes' limits yourself: they stay fixed.
     update
         Called with each control's value, by name. It changes the moving artists, and may return
-        a caption.
+        a caption. It is also called for settings near the present one, to draw frames ahead.
     moving
         Every artist that `update` changes.
     **controls
@@ -48,85 +52,143 @@ class Explorer:
         if figure.canvas.manager is not None:  # or pyplot would show a second, dead copy
             sys.modules["matplotlib.pyplot"].close(figure)
         self.figure, self.update, self.controls = figure, update, controls
+        self.dials: list[Dial] = [d for item in controls.items() for d in dials_of(*item)]
+        self.views: list[View] = []
+        self.quickest = float("inf")  # seconds for a frame
+        self._drawing, self._turning = (
+            RLock(),
+            False,
+        )  # the browser's requests have their own thread
+        self._grips = [grip for ax in figure.axes for grip in ax.artists if isinstance(grip, Grip)]
+        for grip in self._grips:
+            grip.remove()
         update(**self.values)
         self.layers = Layers(figure, moving)
-        self.caption = update(**self.values) or ""  # again, now that the layout is settled
+        self.frame = self._draw(self.values)  # again, now that the layout is settled
+        self.caption: str = self.frame["caption"]
         self.description = describe(figure)
-
-        cell = {"grid_area": "1 / 1", "margin": "0", "width": "100%", "min_width": "0"}
-        # will-change lets the browser keep the background's pixels between frames.
-        background = widgets.HTML(
-            f'<div role="img" aria-label="{escape(self.description)}" '
-            f'style="background:white;will-change:transform">{self.layers.background}</div>',
-            layout=cell,
-        )
-        self.picture = widgets.HTML(self._frame(), layout=cell)
-        stack = widgets.GridBox(
-            [background, self.picture],
-            layout={"grid_template_columns": "minmax(0, 1fr)", "overflow": "hidden"},
-        )
-        row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
-        # Never taller than about two thirds of the window, so the controls stay in sight.
-        widest = f"min(1200px, {62 * self.layers.width / self.layers.height:.0f}vh)"
-        self.widget = widgets.VBox([row, stack], layout={"max_width": widest, "width": "100%"})
-        self.widget.add_class("course-explorer")
         for control in controls.values():
-            control.observe(self._redraw, "value")
+            control.observe(_weakly(self._follow))
 
     @property
     def values(self) -> dict[str, Any]:
         """Each control's value, by name."""
         return {name: control.value for name, control in self.controls.items()}
 
-    def _frame(self) -> str:
-        return (
-            '<div class="mathjax_ignore" style="position:relative;will-change:transform">'
-            f"{self.layers.foreground()}"
-            f'<div style="{CAPTION}">{escape(self.caption)}</div></div>'
-        )
+    @property
+    def state(self) -> State:
+        """The same, as the browser knows it."""
+        return [dial.setting() for dial in self.dials]
 
-    def _redraw(self, _: Any = None) -> None:
+    def _draw(self, values: dict[str, Any]) -> Frame:
+        start = perf_counter()
+        caption = str(self.update(**values) or "")
+        frame = {"parts": self.layers.foreground(), "caption": caption}
+        self.quickest = min(self.quickest, perf_counter() - start)
+        return frame
+
+    def _redraw(self) -> Exception | None:
+        """Draw the present values. A failure becomes the frame, and is returned."""
         try:
-            self.caption = self.update(**self.values) or ""
-            self.picture.value = self._frame()
+            self.frame = self._draw(self.values)
         except Exception as error:
-            message = escape(f"This setting failed. {type(error).__name__}: {error}")
-            self.picture.value = (
-                '<div class="mathjax_ignore" style="position:relative;will-change:transform;'
-                f'aspect-ratio:{self.layers.width / self.layers.height};padding-bottom:43.5px">'
-                f'<div role="alert" style="{ERROR}">{message}</div></div>'
-            )
-            raise
+            self.frame = _failure(error)
+            return error
+        self.caption = self.frame["caption"]
+        return None
 
-    def frame_at(self, **values: Any) -> tuple[str, str]:
-        """The moving layer and the caption for other values, without moving the controls."""
-        try:
-            caption = self.update(**self.values | values) or ""
-            return self.layers.foreground(), caption
-        finally:
-            self.update(**self.values)
+    def _follow(self, change: Any) -> None:
+        """A control was changed by Python, or by its own widget."""
+        with self._drawing:
+            if change.name in ("options", "min", "max", "step", "description"):
+                for view in self.views:
+                    view.describe_again()
+            if change.name != "value" or self._turning:
+                return
+            error = self._redraw()
+            for view in self.views:
+                view.announce()
+        if error:
+            raise error
 
-    def save(self, path: str) -> None:
-        """Write this explorer as one HTML file, which works without Python."""
-        from ...commands.site.frames import save_explorer
+    def turn_to(self, state: State) -> None:
+        """Move all the controls, then draw once."""
+        with self._drawing:
+            changed = [(d, new) for d, new in zip(self.dials, state) if new != d.setting()]
+            self._turning = True
+            try:
+                for dial, setting in changed:
+                    dial.turn_to(setting)
+            finally:
+                self._turning = False
+            self._redraw()
 
-        save_explorer(self, path)
+    def frames_at(self, states: Iterable[State]) -> Iterator[Frame]:
+        """The frames of other states. Once this is closed, the figure is as it was."""
+        with self._drawing:
+            try:
+                for state in states:
+                    values = self.values
+                    for dial, setting in zip(self.dials, state):
+                        values[dial.name] = dial.value(setting, values[dial.name])
+                    try:
+                        frame = self._draw(values)
+                    except Exception as error:
+                        frame = _failure(error)
+                    yield frame
+            finally:
+                if "error" not in self.frame:
+                    self.update(**self.values)
+
+    @cached_property
+    def _backgrounds(self) -> dict[str, Any]:
+        with self._drawing:
+            return backgrounds(self.layers)
+
+    def for_script(self, stops: Sequence[list[Any]] | None = None) -> dict[str, Any]:
+        """All that the browser's script needs to begin with. `stops` limits each dial's."""
+        stops = stops or [dial.stops() for dial in self.dials]
+        controls = describe_all(self.dials, stops, self._grips, self.layers.panels)
+        return {"description": self.description, **self._backgrounds, **controls}
+
+    def save(self, path: str | Path, title: str | None = None) -> None:
+        """Write this explorer as one HTML file, which works without Python.
+
+        The `title` is made from the file's name unless you give one.
+        """
+        save_page(self, Path(path), title)
 
     def __repr__(self) -> str:
-        return f"<Explorer: {', '.join(self.controls)}. Run this cell to move it.>"
+        return f"<Explorer: {', '.join(self.controls)}. {STILL}>"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, and a picture for readers who have no kernel."""
         settings = ", ".join(
-            f"{control.description} = {reading(control.value)}"
-            for control in self.controls.values()
-            if not isinstance(control, Counter)
+            f"{getattr(control, 'description', '') or name} = {reading(control.value)}"
+            for name, control in self.controls.items()
+            if not isinstance(control, Counter | Points)
         )
-        words = f"At {settings}. {self.caption}"
-        width = int(self.layers.width / 5.6)
-        note = self.figure.text(0.01, -0.02, fill(words, width), va="top", parse_math=False)
-        try:
-            data, metadata = as_png(self.figure, f"{self.description} {words}")
-        finally:
-            note.remove()
-        return {**self.widget._repr_mimebundle_(), **data, "text/plain": repr(self)}, metadata
+        words = f"At {settings}. {self.caption}" if settings else self.caption
+        lines = f"{fill(words, int(self.layers.width / 5.6))}\n{STILL}"
+        with self._drawing:
+            note = self.figure.text(0.01, -0.02, lines, va="top", parse_math=False)
+            try:
+                data, metadata = as_png(self.figure, f"{self.description} {words}")
+            finally:
+                note.remove()
+        return {**show(self), **data, "text/plain": repr(self)}, metadata
+
+
+def _failure(error: Exception) -> Frame:
+    return {"error": f"This setting failed. {type(error).__name__}: {error}"}
+
+
+def _weakly(method: Callable[[Any], None]) -> Callable[[Any], None]:
+    """An observer that does not keep its explorer alive, since a control may outlive it."""
+    reference = WeakMethod(method)
+
+    def observer(change: Any) -> None:
+        if alive := reference():
+            alive(change)
+
+    return observer

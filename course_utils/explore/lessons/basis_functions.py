@@ -8,49 +8,64 @@ from matplotlib import colormaps
 from numpy.typing import ArrayLike
 
 from ...datasets.bundled import load
+from ...numerics.inputs import Array
 from ...plots import style
-from ...regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, SplineBasis
+from ...regression.bases import (
+    Basis,
+    GaussianBasis,
+    HaarBasis,
+    PolynomialBasis,
+    SplineBasis,
+)
 from ...regression.least_squares import least_squares
 from ..engine.controls import slider, steps, switch
 from ..engine.explorer import Explorer
-from ..parts import draw_sample, line
+from ..engine.handles import Cloud
+from ..marks import (
+    line,
+)
+from ..parts import DataPanel
 from ..penalties import degree_slider
 from ..samples import Sample, sample
 
 
-def _basis_explorer(data: Sample, build: Callable[..., Basis], **controls: Any) -> Explorer:
+def _basis_explorer(
+    data: Sample, build: Callable[..., Basis], names: tuple[str, str] = ("x", "t"), **controls: Any
+) -> Explorer:
     """The fit, the basis functions and the design, for the basis that the controls `build`."""
     figure, (left, middle, right) = style.panels(3, [1.5, 1.15, 0.8])
-    draw_sample(left, data)
-    curve = line(left, style.FIT, "fit")
+    panel, curve = DataPanel(left, data), line(left, style.FIT, "fit")
+    left.set(xlabel=names[0], ylabel=names[1])
     functions = line(middle, style.FAINT, "each φⱼ", color=style.BLUE, alpha=0.7)
+    middle.axhline(0, **style.FAINT)
     one = line(middle, style.SECOND, "the middle one")
-    middle.set(xlabel="x", ylabel="φⱼ(x), scaled to peak at 1", ylim=(-1.1, 1.1))
+    middle.set(xlabel=names[0], ylabel="φⱼ(x), scaled to peak at 1", ylim=(-1.1, 1.1))
     middle.set(xlim=left.get_xlim())
     image = right.imshow([[0.0]], extent=(0, 1, 0, 1), aspect="auto", interpolation="none")
     right.set(xlabel="columns j", ylabel="rows, in order of x", xticks=[], yticks=[])
     style.legend(left)
     style.legend(middle)
-    style.legend(right, title="Φ: white 0, blue +, red −")
-    rows = np.argsort(data.x)[:: -(-len(data.x) // 150)]
+    style.legend(right, title="Φ: blue is +, red is −")
     colours = colormaps["RdBu"]
 
-    def update(**values: Any) -> str:
-        basis = build(**values)
-        Phi, Phi_grid = basis(data.x), basis(data.grid)
+    def update(points: Cloud | None = None, **values: Any) -> str:
+        basis, now = build(**values), panel.show(points)
+        Phi, Phi_grid = basis(now.x), basis(data.grid)
         Phi = Phi * (abs(Phi).max(axis=0) > 1e-3)  # a bump with no data under it gets no weight
-        fit = least_squares(Phi, data.t)
+        fit = least_squares(Phi, now.t)
         curve.set_data(data.grid, fit.predict(Phi_grid))
         peaks = abs(Phi_grid).max(axis=0, initial=1e-12)
         shapes = (Phi_grid / peaks).T
-        functions.set_data(*style.strokes(data.grid[::2], shapes[:, ::2]))
+        functions.set_data(*style.strokes(data.grid[::2], _where_not_flat(shapes[:, ::2])))
         one.set_data(*style.strokes(data.grid, shapes[basis.size // 2 :][:1]))
+        rows = np.argsort(now.x)[style.thinned(len(now.x), 150)]
         cells = Phi[rows] / peaks if basis.size else np.zeros((1, 1))
         image.set_data(colours(0.5 + cells / 2, bytes=True))
-        error = round(fit.mse(Phi, data.t) / data.t.var(), 12) * data.t.var()
+        error = round(fit.mse(Phi, now.t) / data.t.var(), 12) * data.t.var()
         return f"M = {basis.size} basis functions, plus the intercept. Training error {error:.4g}."
 
-    return Explorer(figure, update, [curve, functions, one, image], **controls)
+    moving = [curve, *panel.moving, functions, one, image]
+    return Explorer(figure, update, moving, **controls, **panel.controls)
 
 
 def polynomial_degree(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
@@ -63,9 +78,10 @@ def polynomial_degree(x: ArrayLike | None = None, t: ArrayLike | None = None) ->
 
 def basis_families(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
     """Four families of basis functions, on the motorcycle data unless you give your own."""
+    names = ("x", "t")
     if x is None and t is None:
         crash = load("mcycle")
-        x, t = crash.X, crash.t
+        x, t, names = crash.X, crash.t, ("time x (ms)", "acceleration t (g)")
     data = sample(x, t, test=False)
 
     def build(count: int, family: str, width: float) -> Basis:
@@ -80,5 +96,11 @@ def basis_families(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Ex
     width = steps("width", [0.1, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0], 1.0)
     family = switch("family", ["Gaussian", "spline", "Haar", "polynomial"])
     return _basis_explorer(
-        data, build, count=slider("count", 4, 31, 10), family=family, width=width
+        data, build, names, count=slider("count", 4, 31, 10), family=family, width=width
     )
+
+
+def _where_not_flat(shapes: Array) -> Array:
+    """Leave out the long stretches on which a local function is 0, which are slow to draw."""
+    raised = np.pad(abs(shapes) > 2e-3, [(0, 0), (1, 1)])
+    return np.where(raised[:, :-2] | raised[:, 1:-1] | raised[:, 2:], shapes, np.nan)

@@ -10,54 +10,49 @@ from ...plots.models import draw_paths
 from ...regression.lasso_path import lasso_path
 from ...regression.lq import lq_boundary
 from ...regression.ridge import ridge_path
-from ..engine.controls import positions, slider
+from ..engine.controls import slider
 from ..engine.explorer import Explorer
-from ..parts import (
-    CIRCLE,
-    ErrorPanel,
-    LamAxis,
-    WeightPanel,
-    contour_through,
-    cursor,
-    draw_sample,
-    line,
-    pair,
-    region,
-    two_features,
-    weight_plane,
-)
-from ..penalties import degree_slider, penalty_slider, sweeps
+from ..engine.handles import Cloud, grip
+from ..engine.words import LineNames
+from ..marks import CIRCLE, contour_through, cursor, line, pair, region, two_features, weight_plane
+from ..parts import DataPanel, ErrorPanel, LamAxis, WeightPanel
+from ..penalties import degree_slider, penalty_slider, sweeper
 from ..samples import sample
+
+MOST_NAMED = 30
 
 
 def lasso(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
     """λ and degree: the lasso's fit, its weights with the zeros marked, and its errors."""
     data = sample(x, t)
     lam = penalty_slider(data, "lasso", value=0.002 * data.t.std())
-    fits = sweeps(data, "lasso", lam)
+    sweep_of = sweeper(lam)
     figure, (left, middle, right) = style.panels(3, [1.35, 1, 1.05])
-    draw_sample(left, data)
-    curve, weights = line(left, style.FIT, "fit"), WeightPanel(middle, data)
-    errors, axis = ErrorPanel(right, data), LamAxis(right, positions(lam))
+    panel, curve = DataPanel(left, data), line(left, style.FIT, "fit")
+    weights = WeightPanel(middle, data)
+    errors, axis = ErrorPanel(right, data), LamAxis(right, lam)
     style.legend(left)
     style.legend(right, 2)
 
-    def update(lam: float, degree: int) -> str:
-        sweep, i = fits[degree], axis.show(lam)
-        curve.set_data(data.grid, sweep.curve(i))
-        weights.show(sweep.path.weights[i])
+    def update(lam: float, degree: int, points: Cloud | None = None) -> str:
+        sweep = sweep_of(panel.show(points), "lasso", degree)
+        fit = sweep.path.at(lam)
+        axis.show(lam)
+        curve.set_data(data.grid, sweep.curve(fit))
+        weights.show(fit.weights)
         errors.show(axis.x, sweep.train, sweep.test)
-        kept = np.count_nonzero(sweep.path.weights[i])
-        return f"{sweep.errors(i)} Non-zero weights: {kept} of {degree}."
+        kept = np.count_nonzero(fit.weights)
+        return f"{sweep.caption(fit)} Non-zero weights: {kept} of {degree}."
 
-    moving = [curve, *weights.moving, *errors.moving, axis.cursor]
-    return Explorer(figure, update, moving, lam=lam, degree=degree_slider())
+    moving = [curve, *panel.moving, *weights.moving, *errors.moving, axis.cursor]
+    return Explorer(figure, update, moving, lam=lam, degree=degree_slider(), **panel.controls)
 
 
 def disc_and_diamond() -> Explorer:
     """The same error contours meet ridge's disc and the lasso's diamond."""
     figure, axes = style.panels(2, height=3.9)
     shapes = {"ridge": CIRCLE, "lasso": lq_boundary(1, np.arange(4))}
+    w1, w2 = slider("LS w₁", -2.5, 2.5, 2.2, 0.05), slider("LS w₂", -2.5, 2.5, 0.8, 0.05)
     artists = {}
     for ax, method in zip(axes, shapes):
         weight_plane(ax, 3)
@@ -69,6 +64,7 @@ def disc_and_diamond() -> Explorer:
             line(ax, style.CROSS, "least squares"),
             line(ax, style.SPOT, method),
         )
+        grip(ax, w1, w2)
         style.legend(ax)
     lams = np.append(0, np.geomspace(1e-3, 1e3, 50))
 
@@ -98,31 +94,36 @@ def disc_and_diamond() -> Explorer:
         [artist for group in artists.values() for artist in group],
         bound=slider("bound s", 0.1, 4.0, 1.0, 0.1),
         correlation=slider("correlation", -0.9, 0.9, 0.3, 0.1),
-        w1=slider("LS w₁", -2.5, 2.5, 2.2, 0.1),
-        w2=slider("LS w₂", -2.5, 2.5, 0.8, 0.1),
+        w1=w1,
+        w2=w2,
     )
 
 
 def lars_steps(data: Dataset | None = None) -> Explorer:
     """The lasso's path knot by knot, with the correlations. Columns are scaled to unit length."""
     data = load("diabetes") if data is None else data
-    problem, names = centre(data.X, data.t, standardize=True), data.feature_names
-    Phi = problem.Phi / len(problem.t) ** 0.5
-    path = lasso_path(Phi, problem.t)
+    centred, names = centre(data.X, data.t, standardize=True), data.feature_names
+    Phi = centred.Phi / len(centred.t) ** 0.5
+    path = lasso_path(Phi, centred.t)
     if not path.events:
         raise ValueError("No feature is correlated with the target, so there is no path to follow.")
-    correlations = abs(problem.t @ Phi - path.weights @ (Phi.T @ Phi))
+    correlations = abs(centred.t @ Phi - path.weights @ (Phi.T @ Phi))
     places, bounds = np.arange(float(len(names))), path.bounds
 
-    figure, (left, right) = style.panels(2, [1.15, 1], height=3.6)
+    figure, (left, right) = style.panels(2, [1, 1.15], height=3.9)
     draw_paths(left, bounds, path.weights, names, label_left=False)
     left.set(xlabel="bound s", ylabel="weight")
-    rule = cursor(left)
+    rule, line_names = cursor(left), LineNames()
+    left.add_artist(line_names)
+    named = np.argsort(-abs(path.weights).max(axis=0))[:MOST_NAMED]
+    line_names.set_lines([names[j] for j in named], bounds, path.weights[:, named].T)
+    knot = slider("knot", 0, len(path.lams) - 1, min(2, len(path.lams) - 1), play=True)
+    grip(left, knot, at=lambda knot: (bounds[knot], None))
     thick: style.Style = {"lw": min(14, 170 / len(names)), "solid_capstyle": "butt"}
     active = line(right, style.FIT, "active", **thick)
     waiting = line(right, style.FAINT, "inactive", **thick | {"lw": thick["lw"] / 2.5})
     level = line(right, style.SECOND, "λ", lw=1.5)
-    every = slice(None, None, -(-len(names) // 15))
+    every = style.thinned(len(names), 15)
     right.set_xticks(places[every], [style.literal(name, 10) for name in names[every]], rotation=60)
     style.log_axis(right, "y")
     floor = path.lams[-2] / 5
@@ -147,5 +148,4 @@ def lars_steps(data: Dataset | None = None) -> Explorer:
         what = ", ".join(news) or "least squares, where every correlation is 0"
         return f"λ = {lam:.4g}: {what}. Active features from here: {members.sum()}."
 
-    knot = slider("knot", 0, len(path.lams) - 1, min(2, len(path.lams) - 1))
-    return Explorer(figure, update, [rule, active, waiting, level], knot=knot)
+    return Explorer(figure, update, [rule, line_names, active, waiting, level], knot=knot)

@@ -1,6 +1,7 @@
 """Least squares."""
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike
 
 from ...datasets.bundled import load
@@ -10,7 +11,9 @@ from ...regression.bases import lagged
 from ...regression.least_squares import least_squares
 from ..engine.controls import slider
 from ..engine.explorer import Explorer
-from ..parts import cursor, draw_sample, ellipse, line, region
+from ..engine.handles import Cloud, grip
+from ..marks import Spot, cursor, ellipse, line
+from ..parts import DataPanel
 from ..samples import Sample, sample
 
 
@@ -25,49 +28,54 @@ def line_sample(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Sampl
 def line_by_hand(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
     """Set a line's intercept and slope yourself, and watch the squares and the error bowl."""
     data = line_sample(x, t)
-    Phi = np.column_stack([np.ones_like(data.x), data.x])
-    best = least_squares(Phi, data.t, intercept=False).weights
-    lowest = np.sum((data.t - Phi @ best) ** 2)
-    slope_reach = data.t.std() / data.x.std()
-    reach = np.array([np.sqrt(np.mean(data.x**2)), 1]) * slope_reach
+    start = least_squares(data.x, data.t)
+    centre = np.array([start.intercept, start.weights[0]])
+    reach = np.array([np.sqrt(np.mean(data.x**2)), 1]) * data.t.std() / data.x.std()
+    low, high = centre - reach, centre + reach
+    w0 = slider("intercept", low[0], high[0], centre[0] + 0.7 * reach[0])
+    w1 = slider("slope", low[1], high[1], centre[1] - 0.7 * reach[1])
+    radii = np.arange(1, 9) * 0.35 * data.t.std() * len(data.t) ** 0.5
 
     figure, (left, right) = style.panels(2, [1.3, 1])
-    draw_sample(left, data)
-    left.set_xlim(style.padded(data.x, 0.15))
-    fit = line(left, style.FIT, "your line")
-    squares = region(
-        left, "squared residuals", facecolor=style.ORANGE, alpha=0.3, edgecolor=style.ORANGE, lw=1
-    )
-    for radius in np.arange(1, 9) * 0.35 * data.t.std() * len(Phi) ** 0.5:
-        right.plot(*ellipse(best, Phi.T @ Phi, radius).T, **style.FAINT)
-    right.plot(*best, label="lowest E", **style.CROSS)
-    here = line(right, style.SPOT, "your line")
-    low, high = best - reach, best + reach
+    panel, fit = DataPanel(left, data), line(left, style.FIT, "your line")
+    left.set_xlim(ends := style.padded(data.x, 0.15))
+    lost = Spot(left, style.vary(style.SPOT, marker="", ms=12))
+    squares = PolyCollection([], facecolor=(style.ORANGE, 0.22), edgecolor=style.ORANGE, lw=1)
+    left.add_collection(squares).set_label("squared residuals")
+    contours, lowest = line(right, style.FAINT), Spot(right, style.CROSS, "lowest E")
+    here = Spot(right, style.SPOT, "your line")
     right.set(xlabel="intercept $w_0$", ylabel="slope $w_1$")
     right.set(xlim=style.padded(np.array([low[0], high[0]])))
     right.set(ylim=style.padded(np.array([low[1], high[1]])))
     style.legend(left)
     style.legend(right)
-    shown = slice(None, None, -(-len(Phi) // 100))
 
-    def update(w0: float, w1: float) -> str:
-        y = w0 + w1 * data.x
-        fit.set_data(data.grid[[0, -1]], w0 + w1 * data.grid[[0, -1]])
-        here.set_data([w0], [w1])
+    near, far = style.padded(data.x, 0.08)
+    grip(left, y=w0, follows=[w1], at=lambda w0, w1: (near, w0 + w1 * near), drag="slide")
+    grip(left, y=w1, follows=[w0], at=lambda w1, w0: (far, w0 + w1 * far), drag="none")
+    grip(right, w0, w1)
+
+    def update(w0: float, w1: float, points: Cloud | None = None) -> str:
+        now = panel.show(points)
+        Phi, t = np.column_stack([np.ones_like(now.x), now.x]), now.t
+        best, y = least_squares(Phi, t, intercept=False).weights, Phi @ [w0, w1]
+        fit.set_data(ends, w0 + w1 * np.array(ends))
+        lost.show(sum(ends) / 2, w0 + w1 * sum(ends) / 2)
+        here.show(w0, w1)
+        lowest.show(*best)
+        rings = best + radii[:, None, None] * ellipse(np.zeros(2), Phi.T @ Phi, 1)
+        contours.set_data(*style.strokes(rings[..., 0], rings[..., 1]))
         # Give each square the same width as height on the screen, whatever the axes' units.
-        to_x = (
-            np.ptp(left.get_xlim()) / np.ptp(left.get_ylim()) * left.bbox.height / left.bbox.width
-        )
-        xs, ys, ts = data.x[shown], y[shown], data.t[shown]
-        far = xs - abs(ts - ys) * to_x * np.sign((ts - ys) * (w1 or 1))
-        outlines = style.strokes(np.c_[xs, far, far, xs, xs], np.c_[ys, ys, ts, ts, ys])
-        squares.set_xy(np.column_stack(outlines))
-        return f"E = {np.sum((data.t - y) ** 2):.4g}. The lowest possible is {lowest:.4g}."
+        to_x = np.ptp(ends) / np.ptp(left.get_ylim()) * left.bbox.height / left.bbox.width
+        shown = style.thinned(len(t), 100)
+        xs, ys, ts = now.x[shown], y[shown], t[shown]
+        other = xs - abs(ts - ys) * to_x * np.sign((ts - ys) * (w1 or 1))
+        squares.set_verts([*np.dstack([np.c_[xs, other, other, xs], np.c_[ys, ys, ts, ts]])])
+        E, least = np.sum((t - y) ** 2), np.sum((t - Phi @ best) ** 2)
+        return f"E = {E:.4g}. The lowest possible is {least:.4g}."
 
-    squares.set_closed(False)
-    w0 = slider("intercept", low[0], high[0], best[0] + 0.7 * reach[0])
-    w1 = slider("slope", low[1], high[1], best[1] - 0.7 * reach[1])
-    return Explorer(figure, update, [fit, squares, here], w0=w0, w1=w1)
+    moving = [squares, fit, *panel.moving, lost.artist, contours, lowest.artist, here.artist]
+    return Explorer(figure, update, moving, w0=w0, w1=w1, **panel.controls)
 
 
 def series_lags(series: ArrayLike | None = None) -> Explorer:
@@ -100,7 +108,8 @@ def series_lags(series: ArrayLike | None = None) -> Explorer:
     right.plot(lags, train_error, label="training", **style.FIT)
     right.plot(lags, test_error, label="test", **style.SECOND)
     right.set(xlabel="number of lags d", ylabel="mean squared error", ylim=(0, None))
-    rule = cursor(right)
+    rule, control = cursor(right), slider("lags d", 1, top, 1)
+    grip(right, control)
     style.legend(left)
     style.legend(right)
 
@@ -111,4 +120,4 @@ def series_lags(series: ArrayLike | None = None) -> Explorer:
         rule.set_xdata([lags])
         return f"Training error {train_error[lags - 1]:.4g}, test error {test_error[lags - 1]:.4g}."
 
-    return Explorer(figure, update, [forecast, bars, rule], lags=slider("lags d", 1, top, 1))
+    return Explorer(figure, update, [forecast, bars, rule], lags=control)

@@ -10,7 +10,8 @@ from ...plots import style
 from ...regression.lq import lq_boundary, lq_constrained, threshold
 from ..engine.controls import slider, steps
 from ..engine.explorer import Explorer
-from ..parts import contour_through, line, pair, region, two_features, weight_plane
+from ..engine.handles import handle
+from ..marks import contour_through, line, pair, region, two_features, weight_plane
 
 QS = [0.0, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, np.inf]
 
@@ -26,14 +27,13 @@ def _prior(w: Array, q: float) -> Array:
 
 def lq_ball() -> Explorer:
     """q and s: the ball ‖w‖_q <= s, and the prior and thresholding rule of |w/s|^q / q."""
-    w_ls = np.array([2.2, 0.9])
-    Phi, t = two_features(0.3, w_ls)
     half = np.append(np.geomspace(1e-3, 0.1, 8), np.linspace(0.12, 4, 150))
     z = np.concatenate([-half[::-1], [0], half])
 
     figure, (left, middle, right) = style.panels(3, [1.15, 1, 1])
-    weight_plane(left, 3)
-    left.plot(*w_ls, label="least squares", **style.CROSS)
+    weight_plane(left, 2.8)
+    best, cross = handle(left, "least squares", 2.2, 0.9), line(left, style.CROSS, "least squares")
+    left.set(xlim=(-3, 3), ylim=(-3, 3))
     ball, edge = region(left), line(left, style.FIT, lw=1.4)
     contour, spot = line(left, style.SECOND, lw=1.6), line(left, style.SPOT, "solution")
     prior = line(middle, style.FIT)
@@ -51,13 +51,16 @@ def lq_ball() -> Explorer:
     def unit_ball(q: float) -> Array:
         return lq_boundary(q, np.arange(129) / 32)
 
-    def update(q: float, bound: float) -> str:
+    def update(q: float, bound: float, best: tuple[float, float]) -> str:
+        w_ls = np.array(best)
+        Phi, t = two_features(0.3, w_ls)
         w = lq_constrained(Phi, t, q, bound, intercept=False).weights
         if q > 0:
             outline = filled = bound * unit_ball(q)
         else:  # s counts weights: the origin, then both axes, then the whole plane
-            cross = np.array([[-9, 0], [9, 0], [0, 0], [0, 9], [0, -9.0]])
-            outline, filled = cross * (1 <= bound < 2), 9 * unit_ball(np.inf) * (bound >= 2)
+            axes = np.array([[-9, 0], [9, 0], [0, 0], [0, 9], [0, -9.0]])
+            outline, filled = axes * (1 <= bound < 2), 9 * unit_ball(np.inf) * (bound >= 2)
+        cross.set_data(*w_ls[:, None])
         ball.set_xy(filled)
         edge.set_data(*outline.T)
         contour.set_data(*contour_through(Phi, w_ls, w).T)
@@ -68,6 +71,6 @@ def lq_ball() -> Explorer:
         zeros = "can give exact zeros" if q <= 1 else "gives no zeros, except by coincidence"
         return f"w = {pair(w)}. This penalty is {shape}, and {zeros}."
 
-    moving = [ball, edge, contour, spot, prior, rule]
+    moving = [ball, edge, contour, cross, spot, prior, rule]
     bound = slider("bound s", 0.2, 3.0, 1.2, 0.05)
-    return Explorer(figure, update, moving, q=steps("q", QS, 1.0), bound=bound)
+    return Explorer(figure, update, moving, q=steps("q", QS, 1.0), bound=bound, best=best)

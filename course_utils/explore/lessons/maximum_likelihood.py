@@ -8,58 +8,56 @@ from ...regression.least_squares import least_squares
 from ...regression.likelihood import log_likelihood, maximum_likelihood
 from ..engine.controls import Counter, slider, steps
 from ..engine.explorer import Explorer
-from ..parts import draw_sample, ellipse, line
+from ..engine.handles import Cloud, grip
+from ..marks import Spot, cursor, ellipse, line
+from ..parts import DataPanel
 from .least_squares import line_sample
 
 
 def likelihood(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
     """Choose a slope and a noise level that make the data as probable as you can."""
     data = line_sample(x, t)
-    best = maximum_likelihood(data.x, data.t)
-    best_slope, best_noise = float(best.fit.weights[0]), best.beta**-0.5
-    reach = 2.5 * best_noise / data.x.std()
-    slopes = np.linspace(best_slope - reach, best_slope + reach, 101)
-    x0, t0, n = data.x - data.x.mean(), data.t - data.t.mean(), len(data.t)
-    places = np.sort(data.x)[:: -(-n // 10)]
+    start, n = maximum_likelihood(data.x, data.t), len(data.t)
+    first_slope, first_noise = float(start.fit.weights[0]), start.beta**-0.5
+    reach = 2.5 * first_noise / data.x.std()
+    slopes = np.linspace(first_slope - reach, first_slope + reach, 101)
+    slope = slider("slope", slopes[0], slopes[-1], first_slope - 0.6 * reach)
+    noise = slider("noise σ", 0.4 * first_noise, 3 * first_noise, 2 * first_noise)
     u = np.linspace(-3, 3, 25)
 
     figure, (left, right) = style.panels(2, [1.4, 1])
-    draw_sample(left, data)
+    panel, fit = DataPanel(left, data), line(left, style.FIT, "mean of t")
     left.set_xlim(style.padded(data.x, 0.1))
-    fit = line(left, style.FIT, "mean of t")
     bells = line(left, style.SECOND, "density of t at this x", ls="-", lw=1.2)
     profile = line(right, style.FIT, "at your noise level")
-    here = line(right, style.SPOT)
-    right.plot(best_slope, best.log_likelihood, label="maximum", **style.CROSS)
+    here, top = Spot(right, style.vary(style.SPOT, ms=10)), Spot(right, style.CROSS, "maximum")
     right.set(xlabel="slope", ylabel="log-likelihood", xlim=style.padded(slopes, 0.03))
-    right.set_ylim(best.log_likelihood - 3 * n, best.log_likelihood + n / 4)
+    right.set_ylim(start.log_likelihood - 3 * n, start.log_likelihood + n / 2)
+    rule = cursor(right, lw=0.6)
+    grip(right, slope)
     style.legend(left)
     style.legend(right)
 
-    def update(slope: float, noise: float) -> str:
-        fit.set_data(
-            data.grid[[0, -1]], data.t.mean() + slope * (data.grid[[0, -1]] - data.x.mean())
-        )
-        height = 0.07 * np.ptp(data.x) * best_noise / noise * np.exp(-(u**2) / 2)
-        centres = data.t.mean() + slope * (places - data.x.mean())
-        bells.set_data(
-            *style.strokes(
-                places[:, None] - np.r_[height, 0, 0], centres[:, None] + noise * np.r_[u, 3, -3]
-            )
-        )
+    def update(slope: float, noise: float, points: Cloud | None = None) -> str:
+        now = panel.show(points)
+        best = maximum_likelihood(now.x, now.t)
+        best_slope, x0, t0 = best.fit.weights[0], now.x - now.x.mean(), now.t - now.t.mean()
+        ends, places = data.grid[[0, -1]], np.sort(now.x)[style.thinned(len(now.x), 12)]
+        fit.set_data(ends, now.t.mean() + slope * (ends - now.x.mean()))
+        centres = now.t.mean() + slope * (places - now.x.mean())
+        height = 0.07 * np.ptp(data.x) * first_noise / noise * np.exp(-(u**2) / 2)
+        across, up = np.r_[height, 0, 0], noise * np.r_[u, 3, -3]
+        bells.set_data(*style.strokes(places[:, None] - across, centres[:, None] + up))
         value = log_likelihood(t0 - slope * x0, noise**-2)
         rise = (slopes - best_slope) ** 2 - (slope - best_slope) ** 2  # in RSS, per unit of Σx²
         profile.set_data(slopes, value - rise * (x0 @ x0) / (2 * noise**2))
-        here.set_data([slope], [value])
+        rule.set_xdata([slope])
+        here.show(slope, value)
+        top.show(best_slope, best.log_likelihood)
         return f"Log-likelihood {value:.2f}. The highest possible is {best.log_likelihood:.2f}."
 
-    return Explorer(
-        figure,
-        update,
-        [fit, bells, profile, here],
-        slope=slider("slope", slopes[0], slopes[-1], best_slope - 0.6 * reach),
-        noise=slider("noise σ", 0.4 * best_noise, 3 * best_noise, 2 * best_noise),
-    )
+    moving = [fit, bells, *panel.moving, profile, rule, here.artist, top.artist]
+    return Explorer(figure, update, moving, slope=slope, noise=noise, **panel.controls)
 
 
 def repeated_samples() -> Explorer:

@@ -12,9 +12,11 @@ from ...regression.least_squares import least_squares
 from ...results.tables import number_text
 from ..engine.controls import Counter, slider, steps
 from ..engine.explorer import Explorer
-from ..parts import ErrorPanel, cursor, draw_sample, line
-from ..penalties import DEGREES, degree_slider
-from ..samples import sample, simulated
+from ..engine.handles import grip
+from ..marks import cursor, line
+from ..parts import ErrorPanel, draw_sample
+from ..penalties import degree_slider
+from ..samples import DEGREES, sample, simulated
 
 SIZES = [6, 10, 15, 21, 30, 45, 70, 100]
 
@@ -34,19 +36,20 @@ def _smoothers(n: int) -> tuple[Array, Array]:
 
 def overfitting() -> Explorer:
     """Degree, sample size and noise: the fit, and the errors of every degree."""
-    data, smoothers = sample(None, None), {n: _smoothers(n) for n in SIZES}
+    data, degree = sample(None, None), degree_slider(2)
     figure, (left, right) = style.panels(2, [1.3, 1])
-    draw_sample(left, data, points=False)
+    draw_sample(left, data)
     points, curve = line(left, style.DATA, ms=4), line(left, style.FIT, "fit")
     errors = ErrorPanel(right, data, noise_floor=False)
     floor, rule = line(right, style.TRUTH, "noise"), cursor(right)
     right.set(xlabel="degree", xlim=(-0.5, DEGREES[-1] + 0.5), ylim=(0.03, 3000))
+    grip(right, degree)
     style.legend(left)
     style.legend(right)
 
     def update(degree: int, n: int, noise: float, sample: int) -> str:
         x, t = running_example(n, noise, seed=9 + sample)
-        at_x, on_grid = (smoother @ t for smoother in smoothers[n])
+        at_x, on_grid = (smoother @ t for smoother in _smoothers(n))
         train = np.mean((at_x - t) ** 2, axis=1)
         test = np.mean((on_grid - true_function(data.grid)) ** 2, axis=1) + noise**2
         points.set_data(x, t)
@@ -61,7 +64,7 @@ def overfitting() -> Explorer:
         figure,
         update,
         [points, curve, *errors.moving, floor, rule],
-        degree=degree_slider(2),
+        degree=degree,
         n=steps("N", SIZES, 21),
         noise=slider("noise σ", 0.0, 4.0, 2.0, 0.25),
         sample=Counter("New sample"),
@@ -77,14 +80,15 @@ def many_fits() -> Explorer:
     shown = [run.curves[::2, :15].T.copy() for run in runs]
 
     figure, (left, right) = style.panels(2, [1.3, 1])
-    draw_sample(left, data, points=False)
+    draw_sample(left, data)
     fits = line(left, style.FAINT, "15 of the fits", color=style.BLUE, alpha=0.5)
     mean = line(left, style.SECOND, "mean of 1,000 fits")
     right.plot(DEGREES, bias, label="bias²", **style.SECOND)
     right.plot(DEGREES, variance, label="variance", **style.FIT)
     right.plot(DEGREES, bias + variance + 4, label="test error", **style.THIRD)
     right.set(xlabel="degree", ylabel="squared error", ylim=(-1, 40))
-    rule = cursor(right)
+    rule, degree = cursor(right), degree_slider(1)
+    grip(right, degree)
     style.legend(left)
     style.legend(right)
 
@@ -95,4 +99,4 @@ def many_fits() -> Explorer:
         b, v = bias[degree], variance[degree]
         return f"Bias² {b:,.2f} + variance {v:,.2f} + noise 4 = test error {b + v + 4:,.2f}."
 
-    return Explorer(figure, update, [fits, mean, rule], degree=degree_slider(1))
+    return Explorer(figure, update, [fits, mean, rule], degree=degree)

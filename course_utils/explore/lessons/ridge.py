@@ -7,18 +7,15 @@ from ...numerics.inputs import Array, as_number
 from ...plots import style
 from ...regression.evidence import ridge_evidence
 from ...regression.posterior import ridge_posterior
-from ...regression.ridge import ridge_path
+from ...regression.ridge import directions_kept, ridge_path
 from ...results.tables import number_text
-from ..engine.controls import lam_slider, positions, slider
+from ..engine.controls import lam_slider, slider
 from ..engine.explorer import Explorer
-from ..parts import (
+from ..engine.handles import Cloud, handle
+from ..marks import (
     CIRCLE,
-    ErrorPanel,
-    LamAxis,
-    WeightPanel,
     between,
     contour_through,
-    draw_sample,
     ellipse,
     line,
     pair,
@@ -26,7 +23,8 @@ from ..parts import (
     two_features,
     weight_plane,
 )
-from ..penalties import degree_slider, penalty_slider, sweeps
+from ..parts import DataPanel, ErrorPanel, LamAxis, WeightPanel
+from ..penalties import degree_slider, penalty_slider, sweeper
 from ..samples import sample
 
 
@@ -45,69 +43,73 @@ def ridge(
         beta = ridge_evidence(data.designs(14)[0], data.t).best_beta
     precision = as_number(beta, "beta", positive=True)
     lam = penalty_slider(data, "ridge", value=1e-6)
-    fits = sweeps(data, "ridge", lam)
+    sweep_of = sweeper(lam)
 
     figure, (left, middle, right) = style.panels(3, [1.35, 1, 1.05])
-    draw_sample(left, data)
+    panel = DataPanel(left, data)
     curve, band = line(left, style.FIT, "fit"), region(left, "±2 sd")
     weights = WeightPanel(middle, data, mark_zeros=False)
-    errors, axis = ErrorPanel(right, data), LamAxis(right, positions(lam))
+    errors, axis = ErrorPanel(right, data), LamAxis(right, lam)
     style.legend(left)
     style.legend(right, 2)
 
-    def update(lam: float, degree: int) -> str:
-        sweep, i = fits[degree], axis.show(lam)
-        y = sweep.curve(i)
-        curve.set_data(data.grid, y)
-        weights.show(sweep.path.weights[i])
+    def update(lam: float, degree: int, points: Cloud | None = None) -> str:
+        now = panel.show(points)
+        sweep = sweep_of(now, "ridge", degree)
+        fit, s = sweep.path.at(lam), sweep.path.singular_values
+        axis.show(lam)
+        curve.set_data(data.grid, sweep.curve(fit))
+        weights.show(fit.weights)
         errors.show(axis.x, sweep.train, sweep.test)
-        band.set_visible(lam > 0 or len(sweep.path.singular_values) == degree)
+        band.set_visible(lam > 0 or len(s) == degree)
         if not band.get_visible():
-            return f"{sweep.errors(i)} No band: with no prior, some weights are undetermined."
-        posterior = ridge_posterior(data.designs(degree)[0], data.t, lam, precision)
-        half = 2 * np.sqrt(posterior.predictive_variance(sweep.Phi_grid))
-        band.set_xy(between(data.grid, y - half, y + half, left))
-        freedom = sweep.path.degrees_of_freedom[i]
-        length = np.linalg.norm(sweep.path.weights[i])
-        return f"{sweep.errors(i)} ‖w‖ = {number_text(length)}, degrees of freedom {freedom:.1f}."
+            return f"{sweep.caption(fit)} No band: with no prior, some weights are undetermined."
+        Phi, Phi_grid, _ = now.designs(degree)
+        low, high = ridge_posterior(Phi, now.t, lam, precision).band(Phi_grid)
+        band.set_xy(between(data.grid, low, high, left))
+        length, freedom = number_text(np.linalg.norm(fit.weights)), 1 + directions_kept(s, lam)
+        return f"{sweep.caption(fit)} ‖w‖ = {length}, degrees of freedom {freedom:.1f}."
 
-    moving = [band, curve, *weights.moving, *errors.moving, axis.cursor]
-    return Explorer(figure, update, moving, lam=lam, degree=degree_slider())
+    moving = [band, curve, *panel.moving, *weights.moving, *errors.moving, axis.cursor]
+    return Explorer(figure, update, moving, lam=lam, degree=degree_slider(), **panel.controls)
 
 
 def ridge_disc() -> Explorer:
     """Two weights: the error's contour touches the disc ‖w‖ <= s at the ridge solution."""
-    w_ls, lam = np.array([2.0, 0.0]), lam_slider(1e-3, 1e2, 0.5)
+    lam = lam_slider(1e-3, 1e2, 0.5)
     figure, (left, right) = style.panels(2, [1, 1.25], height=3.7)
-    weight_plane(left, 3)
-    left.set(xlim=(-2.2, 3.8), ylim=(-2.5, 2.5))
-    left.plot(*w_ls, label="least squares", **style.CROSS)
+    weight_plane(left, 2)
+    best = handle(left, "least squares", 2, 0)
+    left.set(xlim=(-2.9, 3.5), ylim=(-2.9, 2.9))
+    cross = line(left, style.CROSS, "least squares")
     disc, contour = region(left, "‖w‖ ≤ s"), line(left, style.SECOND, "equal error", lw=1.6)
     trace, spot = line(left, style.TRUTH, "path"), line(left, style.SPOT, "ridge")
-    axis = LamAxis(right, positions(lam))
-    curves = [
-        line(right, look, name) for look, name in zip(style.SERIES, ["$w_1$", "$w_2$", "s = ‖w‖"])
-    ]
+    axis, names = LamAxis(right, lam), ["$w_1$", "$w_2$", "s = ‖w‖"]
+    curves = [line(right, look, name) for look, name in zip(style.SERIES, names)]
     right.axhline(0, **style.FAINT)
-    right.set(ylabel="value", ylim=(-1, 2.2))
+    right.set(ylabel="value", ylim=(-2.5, 2.9))
     style.legend(left)
     style.legend(right)
 
-    def update(lam: float, correlation: float) -> str:
+    def update(lam: float, correlation: float, best: tuple[float, float]) -> str:
+        w_ls = np.array(best)
         Phi, t = two_features(correlation, w_ls)
-        path, i = ridge_path(Phi, t, axis.lams, intercept=False), axis.show(lam)
-        w, bounds = path.weights[i], path.bounds
-        disc.set_xy(bounds[i] * CIRCLE)
+        path = ridge_path(Phi, t, axis.lams, intercept=False)
+        w = path.at(lam).weights
+        bound = np.linalg.norm(w)
+        axis.show(lam)
+        cross.set_data(*w_ls[:, None])
+        disc.set_xy(bound * CIRCLE)
         contour.set_data(*contour_through(Phi, w_ls, w).T)
         trace.set_data(*path.weights.T)
         spot.set_data(*w[:, None])
-        for curve, values in zip(curves, [*path.weights.T, bounds]):
+        for curve, values in zip(curves, [*path.weights.T, path.bounds]):
             curve.set_data(axis.x, values)
-        return f"w = ({w[0]:z.3f}, {w[1]:z.3f}), on the circle of radius s = {bounds[i]:.3f}."
+        return f"w = ({w[0]:z.3f}, {w[1]:z.3f}), on the circle of radius s = {bound:.3f}."
 
     correlation = slider("correlation", -0.95, 0.95, 0.9, 0.05)
-    moving = [disc, contour, trace, spot, *curves, axis.cursor]
-    return Explorer(figure, update, moving, lam=lam, correlation=correlation)
+    moving = [disc, contour, trace, cross, spot, *curves, axis.cursor]
+    return Explorer(figure, update, moving, lam=lam, correlation=correlation, best=best)
 
 
 def bayesian_updating() -> Explorer:
@@ -153,4 +155,4 @@ def bayesian_updating() -> Explorer:
 
     moving = [posterior, prior, likelihood, cross, lines, points]
     lam = lam_slider(0.1, 100, 0.2, zero=False)  # λ = 0 would be no distribution at all
-    return Explorer(figure, update, moving, n=slider("points", 0, len(x), 1), lam=lam)
+    return Explorer(figure, update, moving, n=slider("points", 0, len(x), 1, play=True), lam=lam)

@@ -1,16 +1,20 @@
 """The whole course on one screen."""
 
+from functools import lru_cache
+
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ...numerics.progress import progress
 from ...plots import style
 from ...regression.cross_validation import lasso_cv, ridge_cv
 from ...regression.evidence import ridge_evidence
 from ...regression.lasso_evidence import lasso_evidence
-from ..engine.controls import positions, switch
+from ..engine.controls import switch
 from ..engine.explorer import Explorer
-from ..parts import ErrorPanel, LamAxis, WeightPanel, draw_sample, line, pointer
-from ..penalties import DEGREES, degree_slider, penalty_slider, sweeps
+from ..engine.handles import Cloud
+from ..marks import line, pointer
+from ..parts import DataPanel, ErrorPanel, LamAxis, WeightPanel
+from ..penalties import degree_slider, penalty_slider, sweeper
 from ..samples import Sample, sample
 
 
@@ -24,44 +28,40 @@ def _choices(data: Sample, method: str, degree: int) -> list[float]:
 
 def overview(x: ArrayLike | None = None, t: ArrayLike | None = None) -> Explorer:
     """Degree, λ and ridge or lasso: the fit, its weights, its errors, and two choices of λ."""
-    data = sample(x, t)
-    methods = ("ridge", "lasso")
+    data, methods = sample(x, t), ("ridge", "lasso")
     lam = penalty_slider(data, *methods, value=0)
-    fits = {method: sweeps(data, method, lam) for method in methods}
-    chosen = {
-        (method, degree): _choices(data, method, degree)
-        for degree in progress(iter(DEGREES[1:]), "Choosing λ")
-        for method in methods
-    }
+    sweep_of, choices_of = sweeper(lam), lru_cache(maxsize=64)(_choices)
 
     figure, (left, middle, right) = style.panels(3, [1.25, 1, 1.15])
-    draw_sample(left, data)
-    curve = line(left, style.FIT, "fit")
+    panel, curve = DataPanel(left, data, fewest=5), line(left, style.FIT, "fit")
     weights = WeightPanel(middle, data)
-    errors, axis = ErrorPanel(right, data), LamAxis(right, positions(lam))
+    errors, axis = ErrorPanel(right, data), LamAxis(right, lam)
     marks = [
-        pointer(right, "CV", "v", style.GREEN, 0.10),
-        pointer(right, "evidence", "D", style.PURPLE, 0.035),
+        pointer(right, "CV", "v", style.GREEN, 0.22),
+        pointer(right, "evidence", "D", style.PURPLE, 0.15),
     ]
     style.legend(left)
     style.legend(right)
 
-    def update(lam: float, degree: int, method: str) -> str:
-        sweep, i = fits[method][degree], axis.show(lam)
-        curve.set_data(data.grid, sweep.curve(i))
-        weights.show(sweep.path.weights[i])
+    def update(lam: float, degree: int, method: str, points: Cloud | None = None) -> str:
+        sweep = sweep_of(panel.show(points), method, degree)
+        fit = sweep.path.at(lam)
+        axis.show(lam)
+        curve.set_data(data.grid, sweep.curve(fit))
+        weights.show(fit.weights)
         errors.show(axis.x, sweep.train, sweep.test)
-        choices = chosen.get((method, degree), [float("nan")] * 2)
+        choices = [np.nan, np.nan]
+        if degree == 0:
+            advice = "A constant has no weights to penalise."
+        elif method == "lasso" and points and points.held:  # too slow to keep up with a hand
+            advice = "Let go to see which λ cross-validation (CV) and the evidence would choose."
+        else:
+            choices = choices_of(sweep.data, method, degree)
+            advice = "Cross-validation (CV) would choose λ = {:.2g}, the evidence λ = {:.2g}."
         for mark, choice in zip(marks, choices):
             mark.set_xdata([axis.place(choice)])
-        if degree == 0:
-            return f"{sweep.errors(i)} A constant has no weights to penalise."
-        return (
-            f"{sweep.errors(i)} Cross-validation (CV) would choose λ = {choices[0]:.2g}, "
-            f"the evidence λ = {choices[1]:.2g}."
-        )
+        return f"{sweep.caption(fit)} {advice.format(*choices)}"
 
-    moving = [curve, *weights.moving, *errors.moving, axis.cursor, *marks]
-    return Explorer(
-        figure, update, moving, lam=lam, degree=degree_slider(), method=switch("penalty", methods)
-    )
+    moving = [curve, *panel.moving, *weights.moving, *errors.moving, axis.cursor, *marks]
+    controls = {"lam": lam, "degree": degree_slider(), "method": switch("penalty", methods)}
+    return Explorer(figure, update, moving, **controls, **panel.controls)

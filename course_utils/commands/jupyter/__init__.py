@@ -1,0 +1,34 @@
+"""An extension of Jupyter's server, so that a saved explorer reopens as its picture.
+
+JupyterLab prefers an output's widget to the picture beside it, even after the widget's kernel has
+gone, and then shows "model not found". So the widget is left out of what is saved.
+"""
+
+from typing import Any
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def leave_out_widgets(notebook: dict[str, Any]) -> None:
+    """Remove each output's widget, so that its picture or its words are shown."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def _before_saving(model: dict[str, Any], **_: Any) -> None:
+    notebook = model.get("content")
+    if model.get("type") != "notebook" or not isinstance(notebook, dict):
+        return
+    # Other notebooks are none of our business, nor are those that save their widgets' state.
+    ours = any("course_utils" in str(cell.get("source")) for cell in notebook.get("cells", []))
+    if ours and "widgets" not in notebook.get("metadata", {}):
+        leave_out_widgets(notebook)
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(_before_saving)
