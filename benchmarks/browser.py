@@ -91,7 +91,7 @@ def measure(page, place):
 def frames_per_second(page, target):
     """While a pointer swings from side to side and up and down, at the screen's 60 a second."""
     page.locator(".course-explorer").evaluate(COUNT_FRAMES)
-    target.hover()
+    target.hover(force=True)  # points may overlap
     panel = target.locator("xpath=ancestor-or-self::*[contains(@class, 'ex-panel')]").bounding_box()
     page.mouse.down()
     start = time.perf_counter()

@@ -329,3 +329,18 @@ def test_every_explorer_is_checked_here():
     with open(__file__, encoding="utf-8") as file:
         text = file.read()
     assert not [name for name in explore.__all__ if f'"{name}"' not in text]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_lesson_6_says_of_pulling_one_point(seed):
+    def response(lam):
+        t = cu.running_example(seed=seed)[1]
+        before, after = (
+            xy(at("ridge", lam=lam, points=(X, t + h * (X == 3))), "fit") for h in (0, 1)
+        )
+        return before[:, 0], (after - before)[:, 1]
+
+    grid, moved = response(0)
+    assert 0.85 < moved[30] < 0.95 and abs(moved).max() > 2 and grid[abs(moved).argmax()] < 1
+    _, moved = response(0.1)
+    assert 0.2 < moved[30] <= abs(moved).max() < 0.27
