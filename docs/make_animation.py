@@ -26,7 +26,7 @@ canvas = FigureCanvasAgg(figure)
 
 frames = []
 for degree, lam, method, _ in story:
-    explorer.update(lam=lam, degree=degree, method=method)
+    explorer.update(**explorer.values | {"lam": lam, "degree": degree, "method": method})
     title.set_text(f"Degree {degree}, " + (f"{method} with λ = {lam:g}" if lam else "no penalty"))
     canvas.draw()
     picture = Image.frombuffer("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))

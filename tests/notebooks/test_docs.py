@@ -43,6 +43,13 @@ def test_links_and_commands_exist(page):
             assert _parser().parse_args(shlex.split(line)[1:]).run
 
 
+def test_each_example_of_an_explorer_ends_by_showing_it():
+    names = {}
+    for block in blocks(ROOT / "docs/explorers.md", "python")[:-1]:  # the last one saves
+        exec(block, names)
+        assert isinstance(eval(block.splitlines()[-1], names), explore.Explorer)
+
+
 def test_every_public_name_is_documented():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     assert not [name for name in [*cu.__all__, *explore.__all__] if f"`{name}" not in text]
