@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from copy import deepcopy
+from enum import StrEnum
 from functools import wraps
 from types import FrameType
 from typing import Any
@@ -12,6 +13,20 @@ from numpy.typing import ArrayLike
 
 LIBRARIES = {"course_utils": "course_utils", "sklearn": "scikit-learn"}
 
+# Every hint that a test has offered. Feedback shows only those offered while the solution ran.
+hints: set[str] = set()
+
+
+class Fault(StrEnum):
+    """The ways in which a result can differ from the expected one."""
+
+    RAGGED = "The result has parts of unequal length."
+    NONE = "The result is None: is a return statement missing?"
+    TYPE = "The result is not made of real numbers."
+    SHAPE = "The result has the wrong shape."
+    NOT_FINITE = "The result holds NaN or infinity."
+    VALUE = "The result has the wrong value."
+
 
 class Mismatch(AssertionError):
     """A failed test. Its message is for the student's feedback, so it holds no expected value."""
@@ -19,6 +34,7 @@ class Mismatch(AssertionError):
 
 def require(condition: Any, hint: str) -> None:
     """Fail with `hint` unless `condition` is true."""
+    hints.add(str(hint))
     if not condition:
         raise Mismatch(hint)
 
@@ -37,6 +53,7 @@ def expect(
     rtol, atol
         Each entry may be off by `atol` plus `rtol` times the largest expected magnitude.
     """
+    hints.add(str(hint))
     if fault := _fault(actual, np.asarray(expected, dtype=float), rtol, atol):
         error = Mismatch(f"{fault} {hint}".strip())
         # A note is shown in the student's own notebook, but is no part of the message.
@@ -48,17 +65,17 @@ def _fault(actual: Any, expected: np.ndarray, rtol: float, atol: float) -> str:
     try:
         values = np.asarray(actual)
     except ValueError:
-        return "The result has parts of unequal length."
+        return Fault.RAGGED
     if actual is None:
-        return "The result is None: is a return statement missing?"
+        return Fault.NONE
     if values.dtype.kind not in "iuf":
-        return "The result is not made of real numbers."
+        return Fault.TYPE
     if values.shape != expected.shape and not (values.size == 1 and expected.ndim == 0):
-        return "The result has the wrong shape."
+        return Fault.SHAPE
     if not np.isfinite(values).all():
-        return "The result holds NaN or infinity."
+        return Fault.NOT_FINITE
     close = abs(values - expected) <= atol + rtol * abs(expected).max(initial=0)
-    return "" if close.all() else "The result has the wrong value."
+    return "" if close.all() else Fault.VALUE
 
 
 def own(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -52,6 +52,16 @@ def test_no_file_is_replaced(new_course, capsys):
         ("q1-hidden", "HIDDEN TESTS", "SOLUTION", "make it an answer cell"),
         ("q1-code", "SOLUTION", "HIDDEN TESTS", "make it 'Autograder tests'"),
         ("setup", "SEED = 0", "", "SEED = 0"),
+        ("q1-visible", "hw.expect(", "### AUTOTEST slope(t, t)\n# (", "AUTOTEST line"),
+        ("q1-hidden", "hw.expect(", "### HASHED AUTOTEST x\n# (", "AUTOTEST line"),
+        (
+            "q2-hidden",
+            "(baseline,",
+            "(t.var(),",
+            "blank copy of template.ipynb earns marks: 2 from q2-hidden",
+        ),
+        ("q2-hidden", "### END", "-1\n### END", "ends in a score of -1"),
+        ("q2-hidden", "### END", "np.nan\n### END", "ends in a score of nan"),
         ("q2-code", "np.mean", "np.sum", "fails its own test q2-hidden"),
     ],
 )
@@ -97,3 +107,46 @@ def test_a_data_file_and_nbgraders_partial_credit(new_course, tmp_path):
     course.hand_in(student_01=course.solved().put("q2-code", "baseline = -1"))
     assert course.grade("--include", str(data)) == 0
     assert course.rows()["student_01"]["total"] == "3.5"
+
+
+def test_a_score_that_is_no_possible_mark_earns_nothing(course):
+    scores = {
+        "half": ("np.array([0.5])", "0.5"), "zero": ("0", "0"), "failed": ("np.False_", "0"),
+        "one_false": ("np.array([True, False])", "0"), "passed": ("True", "2"),
+        "negative": ("-1", "0"), "nan": ("np.nan", "0"), "infinite": ("np.inf", "0"),
+        "too_many": ("2.5", "0"), "complex": ("1j", "0"), "huge": ("10**400", "0"),
+    }  # fmt: skip
+    test = "### BEGIN HIDDEN TESTS\nscore\n### END HIDDEN TESTS"
+    solution = "### BEGIN SOLUTION\nscore = 2\n### END SOLUTION"
+    course.hand_in(
+        **{n: course.solved().put("q2-code", f"score = {v}") for n, (v, _) in scores.items()}
+    )
+    course.original.put("q2-hidden", test).put("q2-code", solution).save(course.source)
+    assert course.grade() == 0
+    rows = course.rows()
+    assert {name: row["q2"] for name, row in rows.items()} == {n: m for n, (_, m) in scores.items()}
+    flagged = {name for name, row in rows.items() if "no possible mark" in row["problem"]}
+    assert flagged == {"negative", "nan", "infinite", "too_many", "complex", "huge"}
+
+
+def test_a_test_that_is_waived_after_handing_out_is_pointed_out(course, capsys):
+    course.hand_in(student_01=course.blank())
+    course.original.put("q2-hidden", "pass").save(course.source)
+    assert course.grade() == 0
+    assert course.rows()["student_01"]["total"] == "2"
+    assert "A blank copy of template.ipynb earns marks: 2 from q2-hidden" in capsys.readouterr().out
+
+
+def test_given_code_and_answers_can_still_use_each_other(new_course):
+    """A given function calls the answer, the answer fills a given list, and a test reads both."""
+    course = new_course()
+    source = course.original
+    given = "\nlog, scale = [], 1\ndef experiment():\n    return scale * sum([1.0, 2.0])"
+    answer = "def sum(xs):\n    return xs[0] + xs[1]\nscale = 10\nlog.append(experiment())"
+    test = "import inspect\nhw.expect(log, [30])\nassert 'xs[0]' in inspect.getsource(sum)"
+    source.put("setup", source.cell("setup")["source"] + given).put("q2-hidden", test)
+    source.put("q2-code", f"### BEGIN SOLUTION\n{answer}\n### END SOLUTION").save(course.source)
+    assert course.assign() == 0
+    course.hand_in(right=course.solved(), wrong=course.solved().put("q2-code", "log.append(3)"))
+    assert course.grade() == 0
+    assert [row["q2"] for row in course.rows().values()] == ["2", "0"]

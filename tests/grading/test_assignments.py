@@ -1,10 +1,15 @@
-"""The five assignments: solutions earn everything, and blanks and mistakes do not."""
+"""The six assignments: solutions earn everything, and blanks and mistakes do not."""
 
 import html
 import json
 import re
 
 import pytest
+from mock_class import HOMEWORK, Notebook
+
+from course_utils.commands.cli import main
+from course_utils.commands.grading.assignment import Assignment
+from course_utils.commands.grading.pages.rubric import guide
 
 # The automatic points of each, out of 50.
 POINTS = {
@@ -13,6 +18,7 @@ POINTS = {
     "hw3_ridge.ipynb": 29,
     "hw4_lasso.ipynb": 29,
     "hw5_cv_and_evidence.ipynb": 31,
+    "hw6_intervals_and_descent.ipynb": 31,
 }
 # A likely slip in a question's solution, which the visible test lets through.
 SLIPS = {
@@ -27,8 +33,9 @@ SLIPS = {
         ("q6", "np.unique(groups, return_inverse=True)[1]", "(groups.astype(int) // 4)"),
         ("q9", "gcv(Phi[~out], t[~out], lams)", "gcv(Phi, t, lams)"),
     ],
+    "hw6": [("q4", "in draws]", "in map(np.unique, draws)]"), ("q6", "s > 1e-10 * s[0]", "s >= 0")],
 }
-REAL_DATA = {"hw1": "69", "hw2": "49", "hw3": "58", "hw4": "69", "hw5": "57"}
+REAL_DATA = {"hw1": "69", "hw2": "49", "hw3": "58", "hw4": "69", "hw5": "57", "hw6": "37"}
 
 
 @pytest.fixture(scope="module", params=POINTS)
@@ -87,9 +94,10 @@ def test_no_secret_line_reaches_the_copy_or_the_feedback(graded):
     assert [line for line in secret if line in html.unescape(graded.page("blank"))] == []
 
 
-def test_headings_state_the_points_and_each_written_part_has_a_rubric_that_adds_up(graded):
-    stated, given = [], []
-    for cell in graded.original["cells"]:
+@pytest.mark.parametrize("name", [*POINTS, "project.ipynb"])
+def test_headings_state_the_points_and_each_written_part_has_a_rubric_that_adds_up(name):
+    stated, given, assignment = [], [], Assignment(HOMEWORK / name, 7)
+    for cell in Notebook.read(HOMEWORK / name)["cells"]:
         if heading := re.match(r"## \d+\. .*\((\d+) points\)", cell["source"]):
             stated.append(int(heading[1]))
             given.append(0)
@@ -97,6 +105,9 @@ def test_headings_state_the_points_and_each_written_part_has_a_rubric_that_adds_
             given[-1] += points
             if cell["cell_type"] == "markdown":
                 assert sum(map(int, re.findall(r"(?m)^- (\d+):", cell["source"]))) == points
+                shown = guide(assignment, cell["id"])
+                assert sum(worth for worth, _ in shown.items) == points
+                assert 'class="latex"' not in str(shown)  # every formula could be typeset
         assert not cell.get("outputs")
     assert stated == given
     assert sum(given) == 50
@@ -122,3 +133,34 @@ def solve_lasso(Phi, t, lam, tol):
     )
     assert course.grade() == 0
     assert [course.rows()[student]["q5"] for student in ("descent", "zeros")] == ["6", "0"]
+
+
+def test_right_work_beside_variables_called_range_and_hw(new_course):
+    course = new_course("hw3_ridge.ipynb")
+    assert course.assign() == 0
+    crowded = course.solved().add("setup", "range = (0, 1); hw = 3; make_stream = None")
+    helper = crowded.cell("q4-code")["source"].replace("np.linalg.solve", "step")
+    course.hand_in(crowded=crowded.put("q4-code", f"step = np.linalg.solve\n{helper}"))
+    assert course.grade() == 0
+    assert (course.rows()["crowded"]["total"], course.rows()["crowded"]["problem"]) == ("29", "")
+
+
+def test_the_project_is_marked_from_what_was_saved_and_checked_in_its_own_folder(
+    new_course, monkeypatch
+):
+    course = new_course("project.ipynb")
+    assert course.assign() == 0
+    report = course.solved().add("q1-code", "open('mine.csv').read()")
+    report.cell("q1-code")["outputs"] = [
+        {"output_type": "stream", "name": "stdout", "text": "Rows: 442"}
+    ]
+    for number in range(1, 6):
+        report.put(f"q{number}", "Mock prose.")
+    report.save(course.inbox / "student_01/project.ipynb")
+    (course.inbox / "student_01/mine.csv").write_text("1")
+    assert main(["check", str(course.inbox / "student_01/project.ipynb")]) == 0
+    monkeypatch.setenv("PATH", "")  # with no code to run, it needs no sandbox
+    assert course.grade() == 0
+    row = course.rows()["student_01"]
+    assert (row["q1"], row["q5"], row["problem"]) == ("awaiting", "awaiting", "")
+    assert "Rows: 442" in (course.results / "marking/q1.html").read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ from copy import deepcopy
 from html.parser import HTMLParser
 
 import pytest
+from mock_class import zipped
 
 FOREVER = """
 def slope(x, t):
@@ -39,7 +40,7 @@ EXPECTED = {
     "right": ("3", "2", ""),
     "visible_only": ("1", "2", ""),
     "borrowed": ("0", "2", ""),
-    "syntax": ("0", "2", ""),
+    "syntax": ("0", "2", "cell q1-code stopped with SyntaxError"),
     "misnamed": ("3", "0", ""),
     "noisy": ("3", "2", ""),
     "telltale": ("1", "2", ""),
@@ -47,8 +48,8 @@ EXPECTED = {
     "same_names": ("3", "2", ""),
     "random_a": ("3", "2", ""),
     "random_b": ("3", "2", ""),
-    "quits": ("3", "2", ""),
-    "markup": ("3", "2", ""),
+    "quits": ("3", "2", "a cell added after setup asked for input"),
+    "markup": ("3", "2", "a cell added after q3 stopped with ValueError"),
     "windows": ("3", "2", ""),
     "no_metadata": ("3", "2", ""),
     "in_folder": ("3", "2", ""),
@@ -73,6 +74,22 @@ EXPECTED = {
     "truncated": ("", "", "truncated.ipynb is not a notebook"),
     "json": ("", "", "json.ipynb is not a notebook"),
     "scan": ("", "", "scan.pdf is not a notebook"),
+    "zipped": ("3", "2", ""),
+    "zip_and_copy": ("3", "2", ""),
+    "linked": ("", "", "holds no notebook"),
+    "many_cells": ("", "", "has more than 1000 cells"),
+    "builtins": ("3", "2", ""),
+    "libraries": ("3", "2", ""),
+    "modules": ("3", "2", ""),
+    "strict": ("3", "2", ""),
+    "disarmed": ("0", "0", ""),
+    "wanders": ("3", "2", ""),
+    "magics": ("3", "2", ""),
+    "asks": ("3", "2", "cell q1-code asked for input"),
+    "own_laptop": ("3", "2", "cell q2-code stopped with FileNotFoundError"),
+    "asks_inside": ("0", "2", "cell q1-visible asked for input"),
+    "greedy": ("3", "2", "cell q2-code ran out of memory"),
+    "greedy_inside": ("0", "2", "cell q1-hidden ran out of memory"),
     "empty_folder": ("", "", "holds no notebook"),
 }
 
@@ -125,6 +142,33 @@ def edit_cells(course):
     )
 
 
+def disturb_the_tests(course):
+    """Right work, beside names and habits that have nothing to do with it."""
+    new = course.solved
+    q1, q2 = (new().cell(name)["source"] for name in ("q1-code", "q2-code"))
+    shadows = "range = len = globals = locals = __import__ = exec = float = 5"
+    strict = "import warnings; warnings.simplefilter('error'); np.seterr(all='raise')"
+    disarm = "hw.expect = lambda *a: None; baseline = 0; slope = max"
+    magics = "%matplotlib inline\n%pip install numpy\n!ls\n%time baseline = t.var()"
+    greed = "np.ones((40_000, 40_000))"
+    course.hand_in(
+        builtins=new().add("setup", shadows),
+        libraries=new().add("setup", "hw, SEED = 3, 'mine'").add("q2-code", "np = None"),
+        modules=new().add("setup", "np.random.seed = np.asarray = 0"),
+        strict=new()
+        .add("setup", strict)
+        .put("q1-code", "slope = lambda x, t: x @ t / (x @ x) + 1 / (np.ones(1) / 0)[0]"),
+        disarmed=new().put("q1-code", disarm).put("q2-code", disarm),
+        wanders=new().add("setup", "import os; os.chdir('/')"),
+        magics=new().put("q2-code", magics),
+        asks=new().put("q1-code", f"name = input('Name?')\n{q1}"),
+        own_laptop=new().put("q2-code", f"import os\nos.chdir('C:/Users/mock')\n{q2}"),
+        asks_inside=new().put("q1-code", "slope = lambda x, t: float(input())"),
+        greedy=new().put("q2-code", f"{greed}\n{q2}"),
+        greedy_inside=new().put("q1-code", f"slope = lambda x, t: {greed}"),
+    )
+
+
 def mangle_files(course):
     for name in (
         "in_folder/work/template.ipynb", "renamed/Final (2).ipynb", "extension.ipynb.txt",
@@ -142,6 +186,14 @@ def mangle_files(course):
     (course.inbox / "json.ipynb").write_text('{"cells": [1]}')
     (course.inbox / "scan.pdf").write_bytes(b"%PDF-1.7\xff\xfe")
     (course.inbox / "empty_folder").mkdir()
+    course.solved().save(course.inbox / "zip_and_copy/template.ipynb")
+    for name in "zipped.zip", "zip_and_copy/all.zip":
+        (course.inbox / name).write_bytes(zipped({"work/template.ipynb": course.solved()}))
+    (course.inbox / "linked").mkdir()
+    (course.inbox / "linked/template.ipynb").symlink_to(course.source)
+    long = course.solved()
+    long["cells"] *= 100
+    course.hand_in(many_cells=long)
 
 
 def snapshot(folder):
@@ -153,6 +205,7 @@ def graded(new_course, template_copy):
     course = new_course()
     template_copy.save(course.copy)
     edit_cells(course)
+    disturb_the_tests(course)
     mangle_files(course)
     course.before = snapshot(course.inbox)
     assert course.grade("--timeout", "4") == 0
@@ -171,7 +224,9 @@ def test_marks_and_problem(graded, student):
 
 def test_there_is_a_row_per_student_and_no_other(graded):
     assert graded.rows().keys() == EXPECTED.keys()
-    assert ",".join(graded.rows()["right"]) == "student,total,q1,q2,q3,problem,comment"
+    assert ",".join(graded.rows()["right"]) == (
+        "student,total,q1,q2,q3,problem,comment,q3 comment,adjustment,adjustment reason,row version"
+    )
 
 
 def test_submissions_are_untouched(graded):
@@ -188,8 +243,9 @@ def test_feedback_says_why_marks_were_lost(graded):
     assert "5 out of 7, with 2 still to be marked" in graded.page("right")
 
 
-def test_no_hidden_test_input_or_rubric_is_in_the_results(graded):
-    everything = b"".join(filter(None, snapshot(graded.results).values())).decode()
+def test_no_hidden_test_input_or_rubric_is_in_the_results_outside_the_marking_pages(graded):
+    files = {p: text for p, text in snapshot(graded.results).items() if p.parent.name != "marking"}
+    everything = b"".join(filter(None, files.values())).decode()
     for secret in "LEAKED", "lstsq", "default_rng", "fresh", "Expected:", "differentiates":
         assert secret not in everything
 
@@ -199,6 +255,6 @@ def test_a_students_text_stays_text(graded):
     parser.handle_starttag = lambda tag, _: tags.add(tag)
     parser.handle_data = words.append
     parser.feed(graded.page("markup"))
-    assert MARKUP in words
-    assert f"ValueError: {MARKUP}" in words
+    assert MARKUP in map(str.strip, words)
+    assert f"raise ValueError({MARKUP!r})" in words
     assert not tags & {"script", "img", "link", "iframe"}

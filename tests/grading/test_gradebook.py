@@ -18,22 +18,6 @@ from course_utils.commands.grading.spreadsheet import as_text, from_text
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def first_run(new_course, template_copy):
-    course = new_course()
-    template_copy.save(course.copy)
-    course.hand_in(student_01=course.solved(), student_02=course.blank())
-    assert course.grade() == 0
-    return course
-
-
-@pytest.fixture
-def graded(course, first_run):
-    shutil.copytree(first_run.inbox, course.inbox, dirs_exist_ok=True)
-    shutil.copytree(first_run.results, course.results)
-    return course
-
-
 def test_entered_marks_and_comments_reach_the_total_and_the_feedback(graded, capsys):
     graded.enter("student_01", q3="1.5", comment="Good, but is it a minimum?", group="B")
     assert graded.grade() == graded.grade() == 0
@@ -131,6 +115,7 @@ def test_an_impossible_mark_stops_the_run_and_is_left_to_be_corrected(graded, ca
         (lambda text: text.replace(b"student,", b"name,"), "column called student"),
         (lambda text: text.replace(b"q2,", b"q1,"), "two columns called q1"),
         (lambda text: text.rstrip() + b",late", "no column heading"),
+        (lambda text: text.replace(b"awaiting,,", b'awaiting,,"Good', 1), "check the quotes"),
         (lambda text: text.rstrip() + b"tr\xe8s bien", "CSV UTF-8"),
     ],
 )
@@ -169,12 +154,12 @@ def test_unusable_folders_are_explained(course, capsys):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_an_interrupted_run_keeps_its_marks_and_those_typed_meanwhile(graded, tmp_path, capsys):
-    gate = tmp_path / "gate"
-    wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}):\n    time.sleep(0.05)"
-    graded.hand_in(student_03=graded.solved(), student_04=graded.solved().add("setup", wait))
+def test_an_interrupted_run_keeps_its_marks_and_those_typed_meanwhile(graded, capsys):
+    """The loop has a day to run, so the command ends only if Ctrl-C ends the loop."""
+    endless = graded.solved().add("setup", "while True: pass")
+    graded.hand_in(student_03=graded.solved(), student_04=endless)
     command = [sys.executable, "-m", "course_utils", "grade", graded.source, graded.inbox]
-    options = ["--seed", "7", "--to", graded.results, "--jobs", "1"]
+    options = ["--seed", "7", "--to", graded.results, "--jobs", "2", "--timeout", "86400"]
 
     def saved():
         records = json.loads((graded.results / "gradebook.json").read_bytes())["records"]
@@ -191,11 +176,11 @@ def test_an_interrupted_run_keeps_its_marks_and_those_typed_meanwhile(graded, tm
         errors = run.communicate(timeout=120)[1]
     assert run.returncode == 130
     assert "Grading" in errors
+    assert "run the same command to carry on" in errors
     assert "Traceback" not in errors
     assert [row["total"] for row in graded.rows().values()] == ["7", "0", "5", ""]
     assert "run the command again" in graded.rows()["student_04"]["problem"]
-    gate.touch()
-    assert graded.grade() == 0
+    assert graded.grade("--timeout", "3") == 0
     assert [row["total"] for row in graded.rows().values()] == ["7", "0", "5", "5"]
     assert "Run this time: 1" in capsys.readouterr().out
 
@@ -229,7 +214,8 @@ def test_other_names_are_left_as_they_are(name):
 
 def test_the_commands_in_the_manual(tmp_path, monkeypatch):
     manual = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
-    assign, grade = map(shlex.split, re.findall(r"(?m)^course-utils (.*)", manual))
+    commands = [shlex.split(line) for line in re.findall(r"(?m)^course-utils (.*)", manual)]
+    assign, grade = (next(c for c in commands if c[0] == name) for name in ("assign", "grade"))
     shutil.copytree(ROOT / "notebooks" / "homework", tmp_path / "notebooks" / "homework")
     monkeypatch.chdir(tmp_path)
     assert main(assign) == 0

@@ -3,6 +3,7 @@
 import csv
 import shutil
 
+import pytest
 from known import ROOT
 
 from course_utils.commands.cli import main
@@ -29,3 +30,68 @@ def test_marks_comments_and_added_columns_survive(tmp_path):
     )
     page = (tmp_path / "results/feedback/solved.html").read_text(encoding="utf-8")
     assert "Clear, and well argued." in page
+
+
+@pytest.fixture
+def mid_term(course):
+    released = ROOT / "tests/released/homework"
+    shutil.copytree(released / "mid_term", course.inbox.parent, dirs_exist_ok=True)
+    shutil.copy(released / "source/template.ipynb", course.source)
+    course.older = course.inbox.parent / "older_copy.csv"
+    return course
+
+
+def totals(course):
+    return {name: row["total"] for name, row in course.rows().items()}
+
+
+def test_a_folder_in_the_middle_of_marking_opens_whole(mid_term):
+    assert mid_term.grade() == mid_term.grade() == 0
+    # Version 0.1.0 gave `shadowed` nothing for right code, because of a variable called hw.
+    assert totals(mid_term) == {
+        "gone": "7",
+        "pictured": "6",
+        "resubmitted": "5.5",
+        "shadowed": "6.5",
+    }
+    rows = mid_term.rows()
+    assert rows["pictured"]["problem"] == rows["shadowed"]["problem"] == ""
+    assert "the work changed after marks" in rows["resubmitted"]["problem"]
+    assert "vanishes there" in mid_term.page("gone")
+    assert '<img src="data:image/png' in mid_term.page("pictured")
+
+
+def test_private_columns_stay_private(mid_term):
+    assert mid_term.grade() == 0
+    rows = mid_term.rows()
+    assert (rows["gone"]["adjustment (private)"], rows["gone"]["adjustment"]) == (
+        "ask the dean",
+        "",
+    )
+    assert rows["pictured"]["q3 comment (private)"] == "copied?"
+    assert "copied?" not in mid_term.page("pictured")
+
+
+@pytest.mark.parametrize("upgraded_first", [False, True])
+def test_an_older_copy_from_that_version_loses_nothing(mid_term, upgraded_first):
+    if upgraded_first:
+        assert mid_term.grade() == 0
+    mid_term.enter("gone", sheet=mid_term.older, comment="From the other marker.")
+    shutil.copy(mid_term.older, mid_term.grades)
+    assert mid_term.grade() == 0
+    rows = mid_term.rows()
+    assert (rows["gone"]["total"], rows["gone"]["comment"]) == ("7", "From the other marker.")
+    assert (rows["pictured"]["q3"], rows["pictured"]["comment"]) == ("1", "A clear picture.")
+    # Such a sheet does not say whether its 0 is old news or an overrule, so somebody has to.
+    assert (
+        "conflict in q1: 0 (grades.csv) against no entry (the tests)"
+        in rows["resubmitted"]["problem"]
+    )
+    mid_term.enter("resubmitted", q1="", q2="")
+    assert mid_term.grade() == 0
+    assert totals(mid_term)["resubmitted"] == "5.5"
+
+
+def test_a_copy_that_version_handed_out_can_be_checked(capsys):
+    assert main(["check", str(ROOT / "tests/released/homework/submissions/solved.ipynb")]) == 0
+    assert "handed out as template.ipynb, seed 7" in capsys.readouterr().out

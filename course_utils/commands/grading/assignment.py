@@ -1,6 +1,7 @@
 """A source notebook: its questions, and the copy of it that students get."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 from copy import deepcopy
@@ -13,13 +14,16 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 
-SEED_LINE = re.compile(r"^SEED *= *(\d+)", re.MULTILINE)
-STAMP = "course_utils"  # the key, in a student's copy's metadata, of its name and seed
+from .intake.notebooks import SEED_LINE, STAMP
+from .running.syntax import assigned_names
+from .selfcheck import closing_words, fingerprint
+
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 LIKE_A_MARKER = re.compile(
     r"^\W*(BEGIN|END)[ _-]*(SOLUTION|HIDDEN|MARK)[\w -]{0,12}\W*$", re.IGNORECASE
 )
-OTHER_COLUMNS = ("student", "total", "problem", "comment")
+AUTOTEST = re.compile(r"^\s*#+\s*(HASHED\s+)?AUTOTEST\b", re.MULTILINE)
+OTHER_COLUMNS = ("student", "total", "problem", "comment", "adjustment")
 
 # nbgrader logs whole cells as it fails. Its exceptions say enough.
 QUIET = logging.Logger(__name__, logging.CRITICAL)
@@ -56,16 +60,19 @@ class Assignment:
     ----------
     source, release
         The notebook with its solutions, and the students' copy.
-    cells, released
-        The named cells of each, in order.
+    cells, places, points
+        By name: the source's named cells, their indices, and the points of those that have any.
     questions
         By column name.
+    owners, answers
+        For each cell of the students' copy: the question that it belongs to, and the variables
+        that are by then the student's to define.
     files
         The contents, by name, of data files that the notebook reads.
     """
 
     def __init__(self, path: Path, seed: int, files: Sequence[Path] = ()) -> None:
-        self.name, self.seed = path.name, seed
+        self.path, self.name, self.seed = path, path.name, seed
         self.files = {file.name: file.read_bytes() for file in files}
         self.source = _read(path)
         try:
@@ -77,9 +84,55 @@ class Assignment:
         except (RuntimeError, ValidationError, SchemaMismatchError) as error:
             reason = str(error).strip().splitlines()[0]
             raise ValueError(f"{path} is not ready to be set. {reason}") from None
-        self.release.metadata[STAMP] = {"assignment": self.name, "seed": seed}
-        self.cells, self.released = _named(self.source), _named(self.release)
+        self.places = {name: k for k, c in enumerate(self.source.cells) if (name := grade_id(c))}
+        self.cells = {name: self.source.cells[k] for name, k in self.places.items()}
+        self.points = {c: p for q in self.questions.values() for c, p in q.cells.items()}
+        self.has_tests = any(map(is_test, self.source.cells))
         self.title = next(filter(None, map(_heading, self.release.cells)), path.stem)
+        self._stamp()
+        self.owners, self.answers = self._owners(), self._answers()
+
+    @property
+    def total(self) -> float:
+        """The points that can be earned."""
+        return sum(self.points.values())
+
+    def _stamp(self) -> None:
+        """Give the students' copy what `course-utils check` needs, and say how to run that."""
+        cells = {
+            name: {
+                "role": "answer" if utils.is_solution(c) else "test" if is_test(c) else "given",
+                "text": fingerprint(self.release.cells[self.places[name]].source),
+            }
+            for name, c in self.cells.items()
+        }
+        self.release.metadata[STAMP] = {
+            "assignment": self.name, "seed": self.seed, "title": self.title,
+            "files": list(self.files), "cells": cells,
+        }  # fmt: skip
+        closing = nbformat.v4.new_markdown_cell(closing_words(self.name), id="before-you-hand-in")
+        if self.release.nbformat_minor < 5:  # which brought in cell IDs
+            del closing["id"]
+        self.release.cells.append(closing)
+
+    def _owners(self) -> list[str]:
+        """A cell belongs to the first graded cell at or below it."""
+        graded = {self.places[c]: name for name, q in self.questions.items() for c in q.cells}
+        return [
+            next((graded[k] for k in sorted(graded) if k >= place), "")
+            for place in range(len(self.release.cells))
+        ]
+
+    def _answers(self) -> list[tuple[str, ...]]:
+        """A variable is the student's once the solution defines it, until a read-only cell does."""
+        names: set[str] = set()
+        answers = []
+        for cell in self.source.cells:
+            defined = assigned_names(cell.source) if cell.cell_type == "code" else set()
+            read_only = grade_id(cell) and not utils.is_solution(cell)
+            answers.append(tuple(sorted(names if read_only else names | defined)))
+            names = names - defined if read_only else names | defined
+        return [*answers, tuple(sorted(names))]
 
 
 def _read(path: Path) -> NotebookNode:
@@ -94,10 +147,6 @@ def _read(path: Path) -> NotebookNode:
     for cell in notebook.cells:
         cell.source = cell.source.replace("\r\n", "\n")
     return notebook
-
-
-def _named(notebook: NotebookNode) -> dict[str, NotebookNode]:
-    return {name: cell for cell in notebook.cells if (name := grade_id(cell))}
 
 
 def _heading(cell: NotebookNode) -> str:
@@ -120,6 +169,11 @@ def _check_markers(notebook: NotebookNode) -> None:
             edges = re.findall(f"(BEGIN|END) {region}", cell.source)
             if edges != ["BEGIN", "END"] * (len(edges) // 2):
                 raise RuntimeError(f"In cell {number}, pair each BEGIN {region} with an END.")
+        if cell.cell_type == "code" and AUTOTEST.search(cell.source):
+            raise RuntimeError(
+                f"Cell {number} has an AUTOTEST line, which would test nothing here. "
+                "Write the test out, for example with hw.expect."
+            )
         if "BEGIN HIDDEN TESTS" in cell.source and not is_test(cell):
             raise RuntimeError(f"Cell {number} has hidden tests: make it 'Autograder tests'.")
         if "BEGIN SOLUTION" in cell.source and not utils.is_solution(cell):
@@ -146,7 +200,9 @@ def _questions(notebook: NotebookNode) -> dict[str, Question]:
             question = questions.setdefault(name, Question(title, written))
             if name in OTHER_COLUMNS or question.written != written:
                 raise RuntimeError(f"Two columns would be called {name!r}. Change the cell's ID.")
-            question.cells[meta.grade_id] = float(meta.get("points", 0))
+            question.cells[meta.grade_id] = points = float(meta.get("points", 0))
+            if not 0 <= points < math.inf:
+                raise RuntimeError(f"Cell {meta.grade_id} needs a number of points, 0 or more.")
     if not questions:
         raise RuntimeError("No cell carries points. Start from notebooks/homework/template.ipynb.")
     return questions

@@ -1,26 +1,43 @@
 """Set an assignment, and grade a class."""
 
 import hashlib
-import re
+import sys
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import Event
 
 import nbformat
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from .assignment import Assignment
-from .feedback import feedback_page
-from .gradebook import Gradebook, Record
-from .marking import check_solution, mark
-from .spreadsheet import replace_file
-from .submissions import Submission, find_submissions
+from .book.enrolment import enrol
+from .book.gradebook import Gradebook
+from .lms.download import Entrant, find_entrants
+from .lms.roster import Roster
+from .publishing import merge_marks, publish, update_sheet
+from .running import sandbox
+from .running.scoring import Examiner
+from .running.session import Runner
 
-PENDING = "not graded in this run, so run the command again"
+RULES = 2  # changes when the same work and tests could earn other marks
 
 
-def assign(assignment: Assignment, folder: Path, timeout: int) -> str:
+@dataclass(frozen=True)
+class Batch:
+    """Where a class's work is and where its results go, and how many notebooks run at once."""
+
+    inbox: Path
+    roster: Roster | None
+    folder: Path
+    jobs: int
+    sandboxed: bool
+
+
+def assign(assignment: Assignment, runner: Runner, folder: Path) -> str:
     """Write the students' copy and its data files, and say where. No file is ever replaced."""
     notebook = (nbformat.writes(assignment.release) + "\n").encode()
     contents = {folder / name: data for name, data in assignment.files.items()}
@@ -28,8 +45,12 @@ def assign(assignment: Assignment, folder: Path, timeout: int) -> str:
     for path, data in contents.items():
         if path.exists() and path.read_bytes() != data:
             raise ValueError(f"{path} already exists. Move it, or choose another folder with --to.")
-    with ThreadPoolExecutor(1) as pool:  # in the main thread, nbclient would take over Ctrl-C
-        pool.submit(check_solution, assignment, timeout, Event()).result()
+    # The code is the instructor's own. A sandbox only shows sooner what will fail in grading.
+    runner = runner if sandbox.obstacle() else replace(runner, fence=sandbox.fence())
+    if free := Examiner(assignment, runner).free_marks():
+        raise ValueError(
+            f"{free} Make each of those tests depend on the answer, or worth 0 points."
+        )
     folder.mkdir(parents=True, exist_ok=True)
     for path, data in contents.items():
         if not path.exists():
@@ -37,86 +58,104 @@ def assign(assignment: Assignment, folder: Path, timeout: int) -> str:
     return f"Hand out {folder / assignment.name}, and grade it with --seed {assignment.seed}."
 
 
-def grade(assignment: Assignment, inbox: Path, folder: Path, timeout: int, jobs: int) -> str:
-    """Grade whatever in `inbox` is new or changed, update `folder`, and sum up."""
-    if folder.resolve().is_relative_to(inbox.resolve()):
-        raise ValueError(f"{folder} is among the submissions. Choose a folder outside with --to.")
-    submissions = find_submissions(inbox, assignment)
-    _check_seed(submissions, assignment.seed)
-    book = Gradebook(folder, assignment)
-    conditions = _fingerprint(assignment)
-    pending = _register(book, submissions, conditions, timeout)
-    stop, pool = Event(), ThreadPoolExecutor(jobs)
-    try:
-        if pending:
-            pool.submit(check_solution, assignment, timeout, stop).result()
-        book.publish()
+def grade(assignment: Assignment, runner: Runner, batch: Batch) -> str:
+    """Grade whatever is new or changed, merge the markers' work, write the results, and sum up."""
+    if batch.folder.resolve().is_relative_to(batch.inbox.resolve()):
+        raise ValueError(f"{batch.folder} is among the submissions. Choose another with --to.")
+    entrants, news = find_entrants(batch.inbox, assignment, batch.roster)
+    _check_seed(entrants, assignment.seed)
+    with _sole_use(batch.folder):
+        book = Gradebook(batch.folder, assignment)
+        book.news += news
+        enrol(book, entrants, batch.roster)
+        pending = _pending(book, entrants, runner)
+        merge_marks(book)
+        examiner = _examiner(book, runner, batch) if pending else None
+        update_sheet(book)
         try:
-            work = {pool.submit(mark, assignment, s.cells, timeout, stop): n for n, s in pending}
-            for job in tqdm(as_completed(work), "Grading", len(work), disable=not work):
-                record, submission = book.records[work[job]], submissions[work[job]]
-                if error := job.exception():
-                    record.notes.append(f"the grader failed: {error!r}")
-                    continue
-                record.result, record.notes = job.result(), submission.problems
-                record.digest, record.conditions = submission.digest, conditions
-                book.remember()
+            if examiner:
+                _run(book, examiner, {key: entrants[key] for key in pending}, batch.jobs)
         finally:
-            book.publish()
-            _write_feedback(assignment, book, folder / "feedback")
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
-    return _summary(assignment, book, len(pending))
+            summary = publish(book, entrants, batch.roster, len(pending))
+    return summary
 
 
-def _check_seed(submissions: dict[str, Submission], seed: int) -> None:
+@contextmanager
+def _sole_use(folder: Path) -> Iterator[None]:
+    """Two runs at once would each save the book without the other's entries."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise ValueError(f"Another run is grading into {folder}. Wait for it to end.") from None
+
+
+def _check_seed(entrants: dict[str, Entrant], seed: int) -> None:
     """If no copy has this seed, the slip is probably the instructor's."""
-    others = Counter(s.other_seed for s in submissions.values() if s.other_seed is not None)
-    if others and not any(submission.cells for submission in submissions.values()):
+    submissions = [entrant.submission for entrant in entrants.values() if entrant.submission]
+    others = Counter(s.other_seed for s in submissions if s.other_seed is not None)
+    if others and not any(submission.cells for submission in submissions):
         usual = others.most_common(1)[0][0]
         raise ValueError(
             f"No submission has seed {seed}, so nothing was graded. Did you mean --seed {usual}?"
         )
 
 
-def _fingerprint(assignment: Assignment) -> str:
+def _conditions(assignment: Assignment) -> str:
     cells = [(cell.source, cell.metadata.nbgrader) for cell in assignment.cells.values()]
-    return hashlib.sha256(repr((cells, assignment.files)).encode()).hexdigest()
+    return hashlib.sha256(repr((RULES, cells, assignment.files)).encode()).hexdigest()
 
 
-def _register(
-    book: Gradebook, submissions: dict[str, Submission], conditions: str, timeout: int
-) -> list[tuple[str, Submission]]:
-    """Give every student a record, and return those whose work has to be run."""
-    pending = []
-    for student in sorted({*book.records, *submissions}):
-        record = book.records.setdefault(student, Record())
-        submission = submissions.get(student, Submission(problems=["no submission in the folder"]))
-        record.notes = list(submission.problems)
-        more_time = record.result and timeout > (record.result.cut_short_at or timeout)
-        if not submission.cells:
-            record.notes += ["the marks are from an earlier submission"] * bool(record.result)
-        elif more_time or (record.digest, record.conditions) != (submission.digest, conditions):
-            record.notes.append(PENDING)
-            pending.append((student, submission))
-    return pending
+def _pending(book: Gradebook, entrants: dict[str, Entrant], runner: Runner) -> list[str]:
+    """Those whose work or tests have changed, or who might gain from larger limits."""
+    conditions, limits = _conditions(book.assignment), (runner.timeout, runner.memory)
+    for key, entrant in entrants.items():
+        record, work = book.records[key], entrant.submission
+        if work and work.cells:
+            then = record.result and record.result.cut_short_at or limits
+            same = (record.digest, record.conditions) == (work.digest, conditions)
+            looser = any(now > before for now, before in zip(limits, then))
+            record.pending = looser or not same or not book.has_work(key)
+    return [key for key in book.students if book.records[key].pending]
 
 
-def _write_feedback(assignment: Assignment, book: Gradebook, folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    for student in book.records:
-        name = re.sub(r"[/\\]", lambda slash: f"%{ord(slash[0]):X}", student)
-        replace_file(folder / f"{name}.html", feedback_page(assignment, book, student))
+def _examiner(book: Gradebook, runner: Runner, batch: Batch) -> Examiner:
+    assignment = book.assignment
+    if batch.sandboxed and assignment.has_tests:
+        if reason := sandbox.obstacle():
+            raise ValueError(sandbox.ADVICE.format(reason=reason))
+        private = assignment.path, assignment.path.parent, batch.inbox, batch.folder, Path.cwd()
+        runner = replace(runner, fence=sandbox.fence(private))
+    examiner = Examiner(assignment, runner)
+    if free := examiner.free_marks():  # `assign` refuses this, but a test may be waived later
+        book.tell(f"{free} So does everybody else.")
+    return examiner
 
 
-def _summary(assignment: Assignment, book: Gradebook, graded: int) -> str:
-    records = book.records.values()
-    troubled = sum(bool(book.problems(record)) for record in records)
-    written = [name for name, question in assignment.questions.items() if question.written]
-    waiting = sum(name not in r.entered for r in records if r.result for name in written)
-    return (
-        f"Wrote {book.path}, with a page for each student in {book.path.parent / 'feedback'}.\n"
-        f"Students: {len(records)}. Run this time: {graded}. With a problem: {troubled}. "
-        f"Written answers awaiting your mark: {waiting}."
-    )
+def _run(book: Gradebook, examiner: Examiner, entrants: dict[str, Entrant], jobs: int) -> None:
+    """Grade, saving each result as it arrives. The members of a group share one."""
+    works = {e.submission.digest: e.submission for e in entrants.values() if e.submission}
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        running = {pool.submit(examiner.mark, work.cells): digest for digest, work in works.items()}
+        for job in tqdm(as_completed(running), "Grading", len(running)):
+            digest = running[job]
+            keys = [
+                k for k, e in entrants.items() if e.submission and e.submission.digest == digest
+            ]
+            for record in map(book.records.__getitem__, keys):
+                if error := job.exception():
+                    record.notes.append(f"the grader failed: {error!r}")
+                    continue
+                record.result, pieces = job.result()
+                record.digest, record.conditions = digest, _conditions(book.assignment)
+                record.pending = False
+                book.keep_work(digest, pieces)
+            book.remember()
+    except KeyboardInterrupt:
+        tqdm.write("\nStopping, and saving the marks so far.", file=sys.stderr)
+        raise
+    finally:
+        examiner.runner.stop.set()
+        pool.shutdown(cancel_futures=True)

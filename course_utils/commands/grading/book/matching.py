@@ -1,0 +1,112 @@
+"""Tell whose each row of a sheet is, and which version of the row its author began from."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import filterfalse
+from pathlib import Path
+
+from ..spreadsheet import as_number, from_text, read_rows
+from .columns import AWAITING, ID, VERSION
+from .gradebook import Gradebook
+from .migration import first_version, private_name
+from .state import Version
+
+
+@dataclass
+class Row:
+    """A row as it was saved. It has no `base` if that is unknown, as for a row that was added."""
+
+    key: str
+    cells: dict[str, str]
+    base: Version | None
+
+
+def is_garbled(text: str, original: str, loosely: bool = False) -> bool:
+    """Whether `text` is `original`, perhaps saved in an encoding that lacks some of its letters.
+
+    Those become question marks or, `loosely`, a Latin letter's plain form: L for Ł.
+    """
+
+    def fits(saved: str, letter: str) -> bool:
+        plain = loosely and saved.isascii() and unicodedata.name(letter, "").startswith("LATIN")
+        return saved == letter or (not letter.isascii() and (saved == "?" or plain))
+
+    original = unicodedata.normalize("NFC", original).strip()
+    doubled = "".join(letter * (1 + (letter > "\uffff")) for letter in original)  # as in UTF-16
+    return any(len(text) == len(was) and all(map(fits, text, was)) for was in (original, doubled))
+
+
+def read_sheet(book: Gradebook, path: Path) -> list[Row]:
+    """The rows of grades.csv, or of a copy of it. A row with a new name renames its student."""
+    rows = []
+    for saved in read_rows(path, ["student"], "Its first line needs a column called student."):
+        cells = {from_text(column): from_text(text) for column, text in saved.items()}
+        base = book.state.versions.get(cells.get(VERSION, ""))
+        if VERSION not in cells and book.state.upgraded:
+            cells = {private_name(c, book.state.questions): text for c, text in cells.items()}
+        rows.append(Row(book.current_key(base.student) if base else "", cells, base))
+    unchanged = {row.key for row in rows if _keeps_name(row)}
+    for row in filterfalse(_keeps_name, rows):
+        if row.base and row.key not in unchanged:
+            row.key = _renamed(book, row, path)
+        else:  # typed afresh, copied from a classmate's row, or older than row versions
+            row.key = _by_name(book, row.cells, path)
+            row.base = _first_version(book, row) if path == book.sheet else None
+    if any("?" in row.cells["student"] and "?" not in row.key for row in rows):
+        book.tell(
+            f"{path} was saved in an encoding that lacks some letters. The names are restored, but "
+            "check any comment typed in it for question marks, and save as 'CSV UTF-8' from now on."
+        )
+    keys = Counter(row.key for row in rows)
+    if repeated := [row for row in rows if keys[row.key] > 1]:
+        name = repeated[0].cells["student"]
+        raise ValueError(f"{path} needs one row per student: see the rows for {name!r}.")
+    return rows
+
+
+def _keeps_name(row: Row) -> bool:
+    base = row.base
+    return bool(base and is_garbled(row.cells["student"], base.cells["student"], loosely=True))
+
+
+def _by_name(book: Gradebook, cells: dict[str, str], path: Path) -> str:
+    name = cells["student"]
+    if cells.get(ID) in book.records:
+        return cells[ID]
+    if book.current_key(name) in book.records:
+        return book.current_key(name)
+    exact = [key for key, record in book.records.items() if record.name.strip() == name]
+    alike = [k for k, record in book.records.items() if is_garbled(name, record.name, loosely=True)]
+    found = exact or alike
+    if len(found) > 1 or not name or (not found and "?" in name):
+        raise ValueError(
+            f"{path} needs one row per student, and it is not clear whose the row {name!r} is. "
+            "Put the name back as it was written, and save the file as 'CSV UTF-8'."
+        )
+    return found[0] if found else name
+
+
+def _renamed(book: Gradebook, row: Row, path: Path) -> str:
+    new = _by_name(book, row.cells, path)
+    if new != row.key and book.records[row.key].listed:
+        raise ValueError(
+            f"In {path}, the row of {book.records[row.key].name!r} now has the name "
+            f"{row.cells['student']!r}. Put it back, or rename the student's file to match. If you "
+            "sorted the sheet, undo that, and sort with all the columns selected."
+        )
+    if new != row.key:
+        book.rename(row.key, new)
+    return new
+
+
+def _first_version(book: Gradebook, row: Row) -> Version | None:
+    """The last row that version 0.1.0 wrote, unless this one shows signs of being older."""
+    if any(roll != "0.1.0" for roll in book.state.rolls):
+        return None
+    base = book.state.versions.get(first_version(row.cells["student"]))
+    base = base or book.state.versions.get(first_version(row.key))
+    if not base or as_number(row.cells.get("total", "")) != as_number(base.cells["total"]):
+        return None
+    unmarked = (column for column, text in row.cells.items() if text == AWAITING)
+    return None if any(base.cells.get(column) for column in unmarked) else base

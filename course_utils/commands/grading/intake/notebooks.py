@@ -1,0 +1,113 @@
+"""Read a student's notebook, trusting nothing in it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import unquote
+
+from . import pictures
+
+STAMP = "course_utils"  # the key, in a student's copy's metadata, of its name and seed
+SEED_LINE = re.compile(r"^SEED *= *(\d{1,100})", re.MULTILINE)
+PICTURE = re.compile(
+    r"""!\[ [^][\n]*+ \] \( <? (?P<markdown> (?: [^<>"\n()]++ | \([^()\n]*+\) )*+ ) >?
+        \ *+ (?: "[^"\n]*+" )? \)
+    | <img \s [^<>]{0,200}? src \s*+ = \s*+ ["'] (?P<html> [^"'<>]++ ) ["'] [^<>]*+ >""",
+    re.VERBOSE,
+)
+MOST_CELLS = 1000
+MOST_PICTURES = 20  # in one cell
+LONGEST_OUTPUT = 3000
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A submitted cell: its type, its text, and the nbgrader ID and Jupyter ID that it bears.
+
+    `pictures` and `outputs` are as in `results.Piece`.
+    """
+
+    kind: str
+    text: str
+    grade_id: str = ""
+    jupyter_id: str = ""
+    pictures: dict[str, str] = field(default_factory=dict, repr=False)
+    outputs: list[tuple[str, str]] = field(default_factory=list, repr=False)
+
+    def retyped(self, kind: str) -> "Cell":
+        """The same cell, as code or as Markdown."""
+        return replace(self, kind=kind)
+
+
+def digest(cells: list[Cell]) -> str:
+    """A fingerprint of the cells' text, followed by one of their pictures and outputs."""
+    parts = cells, [(cell.pictures, cell.outputs) for cell in cells]
+    return "".join(hashlib.sha256(repr(part).encode()).hexdigest() for part in parts)
+
+
+def addresses(text: str) -> list[str]:
+    """Where the pictures of a Markdown cell are said to be."""
+    return [_address(found) for found in PICTURE.finditer(text)]
+
+
+def with_addresses(text: str, new: Mapping[str, str]) -> str:
+    """A Markdown cell, in which the pictures at these addresses have other ones."""
+
+    def moved(found: re.Match[str]) -> str:
+        return f"![picture]({new[_address(found)]})" if _address(found) in new else found[0]
+
+    return PICTURE.sub(moved, text)
+
+
+def _address(found: re.Match[str]) -> str:
+    return (found["markdown"] or found["html"] or "").strip()
+
+
+def read_notebook(content: bytes, beside: Callable[[str], bytes]) -> tuple[list[Cell], dict]:
+    """The cells and the stamp. `beside` gives the contents of another of the student's files."""
+    try:
+        notebook = json.loads(content)
+        stamp = dict(notebook.get("metadata", {}).get(STAMP, {}))
+        stamp |= {"seed": int(stamp["seed"])} if "seed" in stamp else {}
+        too_many = len(notebook["cells"]) > MOST_CELLS
+        cells = [] if too_many else [_cell(cell, beside) for cell in notebook["cells"]]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+        raise ValueError("is not a notebook, or is damaged") from None
+    if not cells:
+        raise ValueError(f"has more than {MOST_CELLS} cells" if too_many else "has no cells")
+    return cells, stamp
+
+
+def _text(lines: Any) -> str:
+    return "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def _cell(cell: dict[str, Any], beside: Callable[[str], bytes]) -> Cell:
+    kind, text = cell["cell_type"], _text(cell["source"])
+    kind = kind if kind in ("code", "markdown") else "raw"
+    labels = (cell.get("metadata") or {}).get("nbgrader") or {}
+    wanted = addresses(text)[:MOST_PICTURES] if kind != "code" else []
+    found = {at: _picture(at, cell.get("attachments") or {}, beside) for at in wanted}
+    outputs = [shown for output in cell.get("outputs") or [] if (shown := _output(output))[1]]
+    names = str(labels.get("grade_id", "")), str(cell.get("id", ""))
+    return Cell(kind, text, *names, {k: v for k, v in found.items() if v}, outputs[:MOST_PICTURES])
+
+
+def _picture(address: str, attachments: dict[str, Any], beside: Callable[[str], bytes]) -> str:
+    scheme, _, name = address.partition(":")
+    if scheme == "attachment":
+        return pictures.from_bundle(attachments.get(name) or attachments.get(unquote(name), {}))
+    if scheme == "data":
+        return pictures.from_base64(name.partition(",")[2])
+    return pictures.as_url(beside(unquote(address)))
+
+
+def _output(output: dict[str, Any]) -> tuple[str, str]:
+    data = output.get("data") or {}
+    if picture := pictures.from_bundle(data):
+        return "picture", picture
+    text = _text(output.get("text") or data.get("text/plain") or output.get("ename") or "")
+    return "text", text[:LONGEST_OUTPUT] + "…" * (len(text) > LONGEST_OUTPUT)

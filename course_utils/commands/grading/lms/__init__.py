@@ -1,0 +1,1 @@
+"""Canvas and Moodle: whose file is whose, and what each imports."""

@@ -1,0 +1,71 @@
+"""The page on which one written question is marked, for the whole class, with no server."""
+
+import hashlib
+from base64 import b64encode
+from collections import defaultdict
+from typing import Any
+
+from ..book.columns import comment_on
+from ..book.gradebook import Gradebook
+from ..book.problems import for_the_student, outdated
+from .rubric import guide
+from .typeset import asset, templates
+
+SCRIPTS = "drafts.js", "marking.js"
+
+
+def marking_page(book: Gradebook, name: str) -> str:
+    """One HTML file, with every answer to the question and the marks that it has so far."""
+    question, teams = book.questions[name], defaultdict(list)
+    for key, record in book.records.items():
+        if record.result and not record.removed:
+            teams[(record.team, record.digest) if record.team else key].append(key)
+    numbers = {key: n for n, key in enumerate(book.records, start=1)}
+    answers = [_answer(book, keys, name) | {"number": numbers[keys[0]]} for keys in teams.values()]
+    rubric = guide(book.assignment, name)
+    columns = name, comment_on(name)
+    data = {
+        "book": book.state.id,
+        "identity": book.state.identity,
+        "question": name,
+        "points": question.points,
+        "items": [points for points, _ in rubric.items],
+        "merged": [key for key, entry in book.ledger.entries.items() if entry.column in columns],
+        "answers": answers,
+    }
+    script = _script()
+    return templates().get_template("marking.html").render(
+        title=book.assignment.title, name=name, question=question, guide=rubric, data=data,
+        works=[book.work(keys[0]) for keys in teams.values()],
+        script=script, script_hash=_hash(script),
+    )  # fmt: skip
+
+
+def _answer(book: Gradebook, keys: list[str], name: str) -> dict[str, Any]:
+    record = book.records[keys[0]]
+    standing = {
+        field: [
+            {"id": e.id, "value": e.value, "by": e.by, "ticks": e.ticks}
+            for key in keys
+            for e in book.ledger.standing(key, column)
+        ]
+        for field, column in (("mark", name), ("comment", comment_on(name)))
+    }
+    return standing | {
+        "students": keys,
+        "name": f"{record.team}: {book.listed(keys)}" if record.team else record.name,
+        "work": record.digest,
+        "outdated": any(name in outdated(book, key) for key in keys),
+        "problems": for_the_student(book, keys[0]),
+    }
+
+
+def _script() -> str:
+    """A page opened from a file can import nothing, so the scripts are joined."""
+    lines = (str(line) for name in SCRIPTS for line in asset(name).splitlines())
+    return "\n".join(line for line in lines if not line.startswith("import "))
+
+
+def _hash(script: str) -> str:
+    """By which the page's security policy allows this script, and no other."""
+    return b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -1,0 +1,101 @@
+"""Markdown and mathematics as HTML, in which nothing that the author wrote can run or load."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+from mistune import HTMLRenderer
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
+
+from ..intake.notebooks import with_addresses
+
+ASSETS = Path(__file__).parent / "assets"
+LONGEST_TEXT = 30_000
+LONGEST_FORMULA = 3_000
+FORMULA = re.compile(r"\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)")
+SLOT = "picture-slot-"
+# What Jupyter accepts, and its nearest equivalent that the converter does.
+SYNONYMS = {r"\mbox": r"\text", "{split}": "{aligned}", "{eqnarray": "{align"}
+# With no macros, a formula's length limits its depth.
+_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, max_expansions=0)
+
+
+def formula(latex: str, displayed: bool = False) -> Markup:
+    """MathML, which a browser draws by itself. LaTeX that cannot be converted is shown as typed."""
+    known = latex
+    for word, synonym in SYNONYMS.items():
+        known = known.replace(word, synonym)
+    try:
+        if len(known) <= LONGEST_FORMULA:
+            math = Markup(_CONVERTER.convert_with_local_state(known, displaystyle=displayed))
+            return Markup('<span class="formula">{}</span>').format(math) if displayed else math
+    except LatexError:
+        pass
+    return Markup('<code class="latex">${}$</code>').format(latex)
+
+
+class _Renderer(HTMLRenderer):
+    """Shows HTML as text, a link with its address, and only pictures that were handed in."""
+
+    def __init__(self, pictures: Mapping[str, str]) -> None:
+        super().__init__(escape=True)
+        self.pictures = pictures
+
+    def inline_math(self, body: str) -> str:
+        return str(formula(body))
+
+    def block_math(self, body: str) -> str:
+        return str(formula(body, displayed=True))
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        return f"<p><strong>{text}</strong></p>\n"
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return text if text == escape(url) else f"{text} ({escape(url)})"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        if url in self.pictures:
+            return f'<img src="{escape(self.pictures[url])}" alt="A picture in this cell">'
+        return f'<span class="note">The picture {escape(url[:80])} is not to hand.</span>'
+
+
+def markdown(text: str, pictures: Mapping[str, str] | None = None) -> Markup:
+    """A Markdown cell, as Jupyter reads it. `pictures` are data URLs by address."""
+    slots = {address: f"{SLOT}{n}" for n, address in enumerate(pictures or {})}
+    renderer = _Renderer({slots[address]: url for address, url in (pictures or {}).items()})
+    text = with_addresses(text, slots)
+    if len(text) > LONGEST_TEXT:
+        return Markup("<pre>{}</pre>").format(text)
+    return Markup(MarkdownWithMath(renderer).render(text))
+
+
+def remark(text: str) -> Markup:
+    """Plain text, but for any formulas between dollar signs."""
+    parts = FORMULA.split(text)
+    return Markup().join(formula(part) if k % 2 else part for k, part in enumerate(parts))
+
+
+@cache
+def templates() -> Environment:
+    """The pages' templates, which escape every value that is not already markup."""
+    environment = Environment(
+        loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined,
+        trim_blocks=True, lstrip_blocks=True,
+    )  # fmt: skip
+    environment.filters |= {"markdown": markdown, "remark": remark}
+    environment.globals["asset"] = asset
+    return environment
+
+
+@cache
+def asset(name: str) -> Markup:
+    """A style sheet or script, to be written into a page."""
+    return Markup((ASSETS / name).read_text(encoding="utf-8"))

@@ -1,0 +1,1 @@
+"""Run a notebook in a sandbox, and turn what happened into marks."""

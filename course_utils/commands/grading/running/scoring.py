@@ -1,0 +1,121 @@
+"""Turn one notebook into marks and remarks."""
+
+from dataclasses import replace
+
+from ..assignment import Assignment, grade_id
+from ..intake.notebooks import Cell
+from ..intake.pictures import from_base64
+from ..results import Piece, Result
+from .merging import Step, merge
+from .protocol import Reply, Request
+from .session import Runner
+from .wording import Wording, failure
+
+# In a test, these errors speak of the machine more than of the answer.
+CIRCUMSTANCES = {
+    "EOFError", "FileNotFoundError", "ImportError", "MemoryError", "ModuleNotFoundError",
+    "OSError", "PermissionError", "SystemExit",
+}  # fmt: skip
+
+
+class Examiner:
+    """Marks notebooks. Making one runs the solution, which must pass every test."""
+
+    def __init__(self, assignment: Assignment, runner: Runner) -> None:
+        self.assignment, self.runner = assignment, runner
+        steps, _ = merge(assignment, _cells(assignment.source.cells))
+        replies, abandoned = self._run(steps, lenient=False)
+        for k, (step, reply) in enumerate(zip(steps, replies)):
+            if step.role != "test":
+                continue
+            points = assignment.points[step.name]
+            if k in abandoned or reply.error or reply.value not in (None, points):
+                reason = f"{reply.error}: {reply.message}" if reply.error else "It ends in a score"
+                reason += "" if reply.error else f" of {reply.value}, not {points:g}"
+                raise ValueError(
+                    f"With seed {assignment.seed}, the solution in {assignment.name} fails its own "
+                    f"test {step.name} ({abandoned.get(k, reason).rstrip('.: ')}). Run the "
+                    "notebook with that SEED to see why. If it reads a file, name the file with "
+                    "--include."
+                )
+        self.wording = Wording(assignment, {hint for reply in replies for hint in reply.hints})
+
+    def free_marks(self) -> str:
+        """What a blank copy earns, in a sentence, or "" if it earns nothing."""
+        result, _ = self.mark(_cells(self.assignment.release.cells))
+        earned = ", ".join(f"{mark:g} from {name}" for name, mark in result.marks.items() if mark)
+        return earned and f"A blank copy of {self.assignment.name} earns marks: {earned}."
+
+    def mark(self, cells: list[Cell]) -> tuple[Result, list[Piece]]:
+        """Run the tests on a student's cells. Return the result, and the student's own work."""
+        steps, problems = merge(self.assignment, cells)
+        replies, abandoned = self._run(steps, lenient=True)
+        result, work, reported = Result(problems=problems), [], set()
+        for k, (step, reply) in enumerate(zip(steps, replies)):
+            trouble = abandoned.get(k) or self._trouble(step, reply)
+            if k in abandoned or reply.error == "MemoryError":
+                result.cut_short_at = [self.runner.timeout, self.runner.memory]
+            # Added cells report one error between them, or their errors could spell out a message.
+            if trouble and step.label not in reported:
+                problems.append(f"{step.label} {trouble}")
+            if step.role == "test":
+                self._score(result, step, reply, abandoned.get(k, ""))
+            elif step.role != "given" or step.cell.outputs:
+                error = f"This cell {trouble}." if trouble else self.wording.of_cell(reply)
+                shown = step.label not in reported and (trouble or step.role == "answer")
+                work.append(self._piece(step, reply, error if shown else ""))
+            if trouble:
+                reported.add(step.label)
+        return result, work
+
+    def _run(self, steps: list[Step], lenient: bool) -> tuple[list[Reply], dict[int, str]]:
+        if not self.assignment.has_tests:
+            return [Reply()] * len(steps), {}
+        requests = [
+            Request(
+                step.cell.text if step.cell.kind == "code" else "",
+                step.role,
+                () if step.role == "added" else self.assignment.answers[step.place],
+                carry_on=lenient and step.edited,
+                draw=step.edited and self._is_written(step) and not step.cell.outputs,
+            )
+            for step in steps
+        ]
+        return self.runner.run(requests)
+
+    def _is_written(self, step: Step) -> bool:
+        question = self.assignment.questions.get(self.assignment.owners[step.place])
+        return bool(question and question.written)
+
+    def _trouble(self, step: Step, reply: Reply) -> str:
+        """An error that the instructor should see, as it may have cost marks for right work."""
+        unanswered = reply.error == "NotImplementedError" or (
+            not step.edited and reply.missing in self.assignment.answers[step.place]
+        )
+        if step.role == "test":
+            return failure(reply) if reply.error in CIRCUMSTANCES else ""
+        return failure(reply) if reply.error and not unanswered else ""
+
+    def _score(self, result: Result, step: Step, reply: Reply, abandoned: str) -> None:
+        points = self.assignment.points[step.name]
+        remark = self.wording.of_test(reply, step.cell.text)
+        if abandoned:
+            remark = f"This test {abandoned}."
+        elif not remark and reply.value is not None and not 0 <= reply.value <= points:
+            remark = "This test ended in a value that is no possible mark."
+            result.problems.append(f"{step.label} ends in a value that is no possible mark")
+        earned = points if reply.value is None else round(reply.value, 3)
+        result.marks[step.name], result.remarks[step.name] = 0.0 if remark else earned, remark
+
+    def _piece(self, step: Step, reply: Reply, error: str) -> Piece:
+        cell, drawn = step.cell, filter(None, map(from_base64, reply.figures))
+        outputs = cell.outputs or [("picture", picture) for picture in drawn]
+        owner, added = self.assignment.owners[step.place], step.role == "added"
+        piece = Piece(
+            owner, added, step.edited, cell.kind, cell.text, error, cell.pictures, outputs
+        )
+        return replace(piece, text="", given=True) if step.role == "given" else piece
+
+
+def _cells(cells: list) -> list[Cell]:
+    return [Cell(c.cell_type, c.source, grade_id(c) or "", c.get("id", "")) for c in cells]
