@@ -135,6 +135,12 @@ def solve_lasso(Phi, t, lam, tol):
     assert [course.rows()[student]["q5"] for student in ("descent", "zeros")] == ["6", "0"]
 
 
+def test_a_cell_belongs_to_the_question_under_whose_heading_it_stands():
+    assignment = Assignment(HOMEWORK / "hw3_ridge.ipynb", 7)
+    owners = {name: assignment.owners[place] for name, place in assignment.places.items()}
+    assert owners == {name: "q1" if name == "setup" else name[:2] for name in owners}
+
+
 def test_right_work_beside_variables_called_range_and_hw(new_course):
     course = new_course("hw3_ridge.ipynb")
     assert course.assign() == 0

@@ -89,6 +89,9 @@ EXPECTED = {
     "own_laptop": ("3", "2", "cell q2-code stopped with FileNotFoundError"),
     "asks_inside": ("0", "2", "cell q1-visible asked for input"),
     "greedy": ("3", "2", "cell q2-code ran out of memory"),
+    "hoards": ("3", "2", "a cell added after setup ran out of memory"),
+    "long_text": ("", "", "more than 1000000 characters"),
+    "many_pictures": ("", "", "more than 100 pictures"),
     "greedy_inside": ("0", "2", "cell q1-hidden ran out of memory"),
     "empty_folder": ("", "", "holds no notebook"),
 }
@@ -165,6 +168,7 @@ def disturb_the_tests(course):
         own_laptop=new().put("q2-code", f"import os\nos.chdir('C:/Users/mock')\n{q2}"),
         asks_inside=new().put("q1-code", "slope = lambda x, t: float(input())"),
         greedy=new().put("q2-code", f"{greed}\n{q2}"),
+        hoards=new().add("setup", "kept = []\nwhile True: kept.append(np.ones(2**16))"),
         greedy_inside=new().put("q1-code", f"slope = lambda x, t: {greed}"),
     )
 
@@ -193,7 +197,11 @@ def mangle_files(course):
     (course.inbox / "linked/template.ipynb").symlink_to(course.source)
     long = course.solved()
     long["cells"] *= 100
-    course.hand_in(many_cells=long)
+    course.hand_in(
+        many_cells=long,
+        long_text=course.solved().put("q3", "words " * 200_000),
+        many_pictures=course.solved().put("q3", "![](a.png)" * 101),
+    )
 
 
 def snapshot(folder):
@@ -208,7 +216,7 @@ def graded(new_course, template_copy):
     disturb_the_tests(course)
     mangle_files(course)
     course.before = snapshot(course.inbox)
-    assert course.grade("--timeout", "4") == 0
+    assert course.grade("--timeout", "4", "--memory", "600") == 0
     return course
 
 

@@ -175,6 +175,7 @@ def test_the_round_trip_with_moodle(course, capsys, layout):
     shutil.copy(MOODLE / "plain-worksheet-after-marking.csv", course.roster)
     assert course.grade() == 0
     assert uploads(course)[0][0]["Last modified (grade)"] == "Saturday, 2 January 2027, 11:29 AM"
+    assert "will change the present mark of Student A; Student B" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("layout", ["folders", "flat"])

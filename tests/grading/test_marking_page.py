@@ -12,6 +12,7 @@ ATTACK = (
     "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">"
     "</template></script> [link](javascript:alert(1)) $\\text{</math><b>}$ $\\operatorname{<i>}$"
     "\n\n![far](http://127.0.0.1:9/a.png)\n\n<style>body {display: none}</style>"
+    "\n\n\\begin{equation}x\\label{mark}\\end{equation}"
 )
 NAMES = ["<b>markup", "blank", "drawn", "pictured"]
 
@@ -132,6 +133,7 @@ def test_answers_are_typeset_with_their_pictures_beside_the_model_answer(marker)
 def test_a_students_text_stays_text_on_both_pages(marker, ready):
     a = marker("A")
     a.go_to("<b>markup")
+    assert a.page.locator("#mark").count() == 1
     feedback = a.context.new_page()
     feedback.goto((ready.results / "feedback/<b>markup.html").as_uri())
     for page, part in (a.page, "#left"), (feedback, "main"):

@@ -123,6 +123,7 @@ def test_without_its_version_a_row_can_fill_a_gap_but_overrules_nothing(graded):
         ({"adjustment": "-1"}, "Tell the student why"),
         ({"adjustment": "half", "adjustment_reason": "Late"}, "Write it as -2, 1.5 or -10%"),
         ({"student": "somebody"}, "Put it back"),
+        ({"row_version": "v0123456789ab"}, "for other homework"),
         ({"q3": "1_0"}, "Write a number from 0 to 2"),
     ],
 )

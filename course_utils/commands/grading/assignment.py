@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 import nbformat
@@ -14,9 +15,9 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 
+from .handout import closing_words, fingerprint
 from .intake.notebooks import SEED_LINE, STAMP
-from .running.syntax import assigned_names
-from .selfcheck import closing_words, fingerprint
+from .syntax import assigned_names
 
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 LIKE_A_MARKER = re.compile(
@@ -88,7 +89,7 @@ class Assignment:
         self.cells = {name: self.source.cells[k] for name, k in self.places.items()}
         self.points = {c: p for q in self.questions.values() for c, p in q.cells.items()}
         self.has_tests = any(map(is_test, self.source.cells))
-        self.title = next(filter(None, map(_heading, self.release.cells)), path.stem)
+        self.title = next(filter(None, map(heading, self.release.cells)), path.stem)
         self._stamp()
         self.owners, self.answers = self._owners(), self._answers()
 
@@ -116,12 +117,18 @@ class Assignment:
         self.release.cells.append(closing)
 
     def _owners(self) -> list[str]:
-        """A cell belongs to the first graded cell at or below it."""
+        """A cell goes with the next graded cell under its heading, or else with the last one there.
+
+        Under a heading that has none, it goes with the next in the notebook.
+        """
         graded = {self.places[c]: name for name, q in self.questions.items() for c in q.cells}
-        return [
-            next((graded[k] for k in sorted(graded) if k >= place), "")
-            for place in range(len(self.release.cells))
-        ]
+        sections = list(accumulate(int(bool(heading(cell))) for cell in self.release.cells))
+        owners = []
+        for place, section in enumerate(sections):
+            below = [k for k in sorted(graded) if k >= place]
+            near = [k for k in [*below, *sorted(graded, reverse=True)] if sections[k] == section]
+            owners.append(next((graded[k] for k in [*near, *below]), ""))
+        return owners
 
     def _answers(self) -> list[tuple[str, ...]]:
         """A variable is the student's once the solution defines it, until a read-only cell does."""
@@ -149,7 +156,8 @@ def _read(path: Path) -> NotebookNode:
     return notebook
 
 
-def _heading(cell: NotebookNode) -> str:
+def heading(cell: NotebookNode) -> str:
+    """The heading with which a cell of prose begins, if any."""
     prose = cell.cell_type == "markdown" and not utils.is_solution(cell)
     found = re.match(r"\s*#+ +(.+)", cell.source) if prose else None
     return found[1].strip() if found else ""
@@ -191,7 +199,7 @@ def _questions(notebook: NotebookNode) -> dict[str, Question]:
     questions: dict[str, Question] = {}
     title = ""
     for cell in notebook.cells:
-        title = _heading(cell) or title
+        title = heading(cell) or title
         if utils.is_grade(cell) or utils.is_task(cell):
             meta, written = cell.metadata.nbgrader, not is_test(cell)
             name = meta.grade_id

@@ -1,35 +1,14 @@
 """What a student can find out about a notebook before handing it in. It needs no nbgrader."""
 
-import hashlib
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
+from .handout import fingerprint
 from .intake.archives import File, opener
 from .intake.notebooks import SEED_LINE, Cell, addresses, read_notebook
 from .running.protocol import Reply, Request
 from .running.session import Runner
-
-
-def fingerprint(text: str) -> str:
-    """Tells whether a cell is still as it was handed out."""
-    return hashlib.sha256(text.strip().encode()).hexdigest()[:12]
-
-
-def closing_words(name: str) -> str:
-    """The last cell of a students' copy."""
-    return f"""## Before you hand in
-
-Restart the kernel, run all the cells, and save. Then run these two lines in a new cell:
-
-```python
-from course_utils import homework
-homework.check_file("{name}")
-```
-
-If you have renamed this file, use its new name. The check reads the file as you last saved it, \
-says which assignment it is, and runs it from the top in a fresh Python. It lists errors, failed \
-tests and answers that are still blank. It cannot run hidden tests or judge what you wrote."""
 
 
 def check(path: Path, timeout: int, memory: int) -> tuple[str, list[str]]:

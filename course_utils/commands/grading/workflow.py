@@ -14,8 +14,8 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from .assignment import Assignment
-from .book.enrolment import enrol
 from .book.gradebook import Gradebook
+from .enrolment import enrol
 from .lms.download import Entrant, find_entrants
 from .lms.roster import Roster
 from .publishing import merge_marks, publish, update_sheet

@@ -43,6 +43,12 @@ def read_sheet(book: Gradebook, path: Path) -> list[Row]:
     for saved in read_rows(path, ["student"], "Its first line needs a column called student."):
         cells = {from_text(column): from_text(text) for column, text in saved.items()}
         base = book.state.versions.get(cells.get(VERSION, ""))
+        if cells.get(VERSION) and not base:
+            raise ValueError(
+                f"In {path}, the row of {cells['student']!r} has a {VERSION!r} that {book.folder} "
+                "never wrote. If the sheet is for other homework, move it away. If it does belong "
+                "here, empty that cell."
+            )
         if VERSION not in cells and book.state.upgraded:
             cells = {private_name(c, book.state.questions): text for c, text in cells.items()}
         rows.append(Row(book.current_key(base.student) if base else "", cells, base))

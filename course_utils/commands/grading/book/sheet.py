@@ -52,7 +52,7 @@ def cells(book: Gradebook, key: str, columns: list[str]) -> dict[str, str]:
 def write_sheet(book: Gradebook) -> None:
     """Write the sheet, having first saved what each of its rows says."""
     columns, students, rows = header(book), book.students, []
-    roll = token(students)
+    roll = token(book.state.id, students)
     book.state.rolls[roll] = students
     for key in students:
         row = cells(book, key, columns)

@@ -18,9 +18,16 @@ PICTURE = re.compile(
     | <img \s [^<>]{0,200}? src \s*+ = \s*+ ["'] (?P<html> [^"'<>]++ ) ["'] [^<>]*+ >""",
     re.VERBOSE,
 )
+INLINE_PICTURE = re.compile(r"base64,[\w+/=]+")
 MOST_CELLS = 1000
-MOST_PICTURES = 20  # in one cell
+LONGEST_TEXT = 1_000_000  # of all the cells, without their pictures
+MOST_PICTURES = 100  # in all the Markdown cells
+MOST_OUTPUTS = 20  # of one cell
 LONGEST_OUTPUT = 3000
+
+
+class TooLarge(ValueError):
+    """A notebook beyond one of the limits."""
 
 
 @dataclass(frozen=True)
@@ -72,28 +79,40 @@ def read_notebook(content: bytes, beside: Callable[[str], bytes]) -> tuple[list[
         notebook = json.loads(content)
         stamp = dict(notebook.get("metadata", {}).get(STAMP, {}))
         stamp |= {"seed": int(stamp["seed"])} if "seed" in stamp else {}
-        too_many = len(notebook["cells"]) > MOST_CELLS
-        cells = [] if too_many else [_cell(cell, beside) for cell in notebook["cells"]]
+        cells = _cells(notebook["cells"], beside)
+    except TooLarge:
+        raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
         raise ValueError("is not a notebook, or is damaged") from None
     if not cells:
-        raise ValueError(f"has more than {MOST_CELLS} cells" if too_many else "has no cells")
+        raise ValueError("has no cells")
     return cells, stamp
+
+
+def _cells(cells: list[dict[str, Any]], beside: Callable[[str], bytes]) -> list[Cell]:
+    if len(cells) > MOST_CELLS:
+        raise TooLarge(f"has more than {MOST_CELLS} cells")
+    texts = [_text(cell["source"]) for cell in cells]
+    if sum(len(INLINE_PICTURE.sub("", text)) for text in texts) > LONGEST_TEXT:
+        raise TooLarge(f"has more than {LONGEST_TEXT} characters of text")
+    if sum(len(addresses(text)) for text in texts) > MOST_PICTURES:
+        raise TooLarge(f"has more than {MOST_PICTURES} pictures")
+    return [_cell(cell, text, beside) for cell, text in zip(cells, texts)]
 
 
 def _text(lines: Any) -> str:
     return "".join(lines).replace("\r\n", "\n").encode(errors="replace").decode()
 
 
-def _cell(cell: dict[str, Any], beside: Callable[[str], bytes]) -> Cell:
-    kind, text = cell["cell_type"], _text(cell["source"])
-    kind = kind if kind in ("code", "markdown") else "raw"
+def _cell(cell: dict[str, Any], text: str, beside: Callable[[str], bytes]) -> Cell:
+    kind = cell["cell_type"] if cell["cell_type"] in ("code", "markdown") else "raw"
     labels = (cell.get("metadata") or {}).get("nbgrader") or {}
-    wanted = addresses(text)[:MOST_PICTURES] if kind != "code" else []
+    wanted = addresses(text) if kind != "code" else []
     found = {at: _picture(at, cell.get("attachments") or {}, beside) for at in wanted}
-    outputs = [shown for output in cell.get("outputs") or [] if (shown := _output(output))[1]]
+    saved = (cell.get("outputs") or [])[-MOST_OUTPUTS:]
+    outputs = [shown for output in saved if (shown := _output(output))[1]]
     names = str(labels.get("grade_id", "")), str(cell.get("id", ""))
-    return Cell(kind, text, *names, {k: v for k, v in found.items() if v}, outputs[:MOST_PICTURES])
+    return Cell(kind, text, *names, {k: v for k, v in found.items() if v}, outputs)
 
 
 def _picture(address: str, attachments: dict[str, Any], beside: Callable[[str], bytes]) -> str:

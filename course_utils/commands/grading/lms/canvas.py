@@ -30,9 +30,11 @@ class Canvas(Roster):
         points = [row[self.column] for row in rows if "Points Possible" in row.values()]
         self.maximum = as_number(points[0]) if points else None
         people = [row for row in rows if _name(row) not in ("", "Points Possible")]
-        closed = (CLOSED.get(row[self.column].upper(), "") for row in people)
-        pairs = [(r["ID"], Student(_name(r), r, closed=why)) for r, why in zip(people, closed)]
-        self.students = by_id(pairs, path)
+        self.students = by_id([(row["ID"], self._student(row)) for row in people], path)
+
+    def _student(self, row: dict[str, str]) -> Student:
+        cell = row[self.column]
+        return Student(_name(row), row, closed=CLOSED.get(cell.upper(), ""), mark=as_number(cell))
 
     def claim(self, path: PurePosixPath) -> Claim | None:
         file = path.name

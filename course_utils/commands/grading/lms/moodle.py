@@ -59,4 +59,6 @@ def _student(row: dict[str, str]) -> Student:
     status = ["draft"] * words[0].startswith("Draft") + [w for w in words if w.endswith(" late")]
     closed = "locked in Moodle" if row.get("Grade can be changed") == "No" else ""
     name = row.get("Full name") or row["Identifier"]
-    return Student(name, row, ", ".join(status), row.get("Group", ""), closed)
+    return Student(
+        name, row, ", ".join(status), row.get("Group", ""), closed, as_number(row["Grade"])
+    )

@@ -17,6 +17,8 @@ class Student:
         The group with which the student hands in.
     closed
         Why the LMS's mark must be left as it is, if it must.
+    mark
+        The one that the LMS has now.
     """
 
     name: str
@@ -24,6 +26,7 @@ class Student:
     status: str = ""
     team: str = ""
     closed: str = ""
+    mark: float | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from ..book.columns import as_cell
 from ..book.gradebook import Gradebook
 from ..pages.feedback import as_notebook, as_page, feedback
 from ..spreadsheet import replace_file, write_rows
@@ -14,42 +15,41 @@ from .roster import Roster
 
 def write_upload(book: Gradebook, roster: Roster, entrants: dict[str, Entrant]) -> list[str]:
     """Write upload/marks.csv and upload/feedback.zip, and say what to do with them."""
-    paths = {
-        "marks": book.folder / "upload/marks.csv",
-        "feedback": book.folder / "upload/feedback.zip",
-    }
+    sheet, archive = book.folder / "upload/marks.csv", book.folder / "upload/feedback.zip"
     reasons = {key: _held_back(book, roster, entrants, key) for key in book.students}
-    points = book.assignment.total
+    marks, notes = _in_the_lms(book, roster, [key for key, held in reasons.items() if not held])
+    write_rows(sheet, *roster.table({k: as_cell(m) for k, m in marks.items()}), encoding="utf-8")
+    if missed := _write_feedback(archive, book, roster, {key: entrants[key] for key in marks}):
+        notes.append(
+            f"{roster.system} can take no feedback file for {book.listed(missed)}. "
+            "Send their pages yourself."
+        )
+    count = f"Marks ready for {roster.system}: {len(marks)}."
+    if held := Counter(filter(None, reasons.values())):
+        count += f" Left out: {', '.join(f'{n} {reason}' for reason, n in held.items())}."
+    steps = "Upload them in this order:", roster.steps.format(marks=sheet, feedback=archive)
+    return [count, *notes, *steps] if marks else [count]
+
+
+def _in_the_lms(
+    book: Gradebook, roster: Roster, keys: list[str]
+) -> tuple[dict[str, float], list[str]]:
+    """The totals on the LMS's scale, and what the instructor should know about them."""
+    points, notes = book.assignment.total, []
     maximum = roster.maximum or points
     scale = maximum / points if points else 1
-    marks = {key: (book.total(key) or 0) * scale for key, held in reasons.items() if not held}
-    capped = [key for key, mark in marks.items() if round(mark, 2) > maximum and roster.is_capped]
-    written = {
-        key: f"{round(mark, 2):g}" for key, mark in (marks | dict.fromkeys(capped, maximum)).items()
-    }
-    write_rows(paths["marks"], *roster.table(written), encoding="utf-8")
-    without_file = _write_feedback(paths["feedback"], book, roster, {k: entrants[k] for k in marks})
-
-    lines = [f"Marks ready for {roster.system}: {len(marks)}."]
-    if held := Counter(filter(None, reasons.values())):
-        lines[0] += f" Left out: {', '.join(f'{n} {reason}' for reason, n in held.items())}."
-    if maximum != points:
-        lines.append(
+    marks = {key: round((book.total(key) or 0) * scale, 2) for key in keys}
+    if scale != 1:
+        notes.append(
             f"{roster.system} marks this out of {maximum:g}, so the totals, which are out of "
             f"{points:g}, were scaled."
         )
-    if capped:
-        lines.append(f"Cut to the maximum of {maximum:g}: {book.listed(capped)}.")
-    if without_file:
-        lines.append(
-            f"{roster.system} can take no feedback file for {book.listed(without_file)}. "
-            "Send their pages yourself."
-        )
-    return (
-        [*lines, f"Upload to {roster.system} in this order:", roster.steps.format(**paths)]
-        if marks
-        else lines
-    )
+    if capped := [key for key in keys if roster.is_capped and marks[key] > maximum]:
+        marks |= dict.fromkeys(capped, maximum)
+        notes.append(f"Cut to the maximum of {maximum:g}: {book.listed(capped)}.")
+    if changed := [key for key in keys if roster.students[key].mark not in (None, marks[key])]:
+        notes.append(f"The upload will change the present mark of {book.listed(changed)}.")
+    return marks, notes
 
 
 def _held_back(book: Gradebook, roster: Roster, entrants: dict[str, Entrant], key: str) -> str:

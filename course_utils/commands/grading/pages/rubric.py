@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 from nbformat import NotebookNode
 
-from ..assignment import Assignment
+from ..assignment import Assignment, heading
 from ..intake.pictures import from_bundle
 from .typeset import markdown
 
@@ -26,12 +26,11 @@ class Guide:
 
 
 def guide(assignment: Assignment, name: str) -> Guide:
-    """Gather it from the source's cells, down to the question's answer cell."""
-    found, home = Guide(), assignment.places[name]
+    """Gather it from the source's cells, from the question's heading on."""
+    found = Guide()
     places = [k for k, owner in enumerate(assignment.owners) if owner == name]
-    headed = [k for k in places if re.match(r"\s*#+ ", assignment.release.cells[k].source)]
-    prose = [k for k in headed if k != home and assignment.source.cells[k].cell_type == "markdown"]
-    for place in places[places.index(prose[-1]) :] if prose else places:
+    start = max((k for k in places if heading(assignment.release.cells[k])), default=0)
+    for place in (k for k in places if k >= start):
         cell = assignment.source.cells[place]
         for scheme in SCHEME.findall(cell.source):
             found.items += [

@@ -21,8 +21,10 @@ FORMULA = re.compile(r"\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)")
 SLOT = "picture-slot-"
 # What Jupyter accepts, and its nearest equivalent that the converter does.
 SYNONYMS = {r"\mbox": r"\text", "{split}": "{aligned}", "{eqnarray": "{align"}
-# With no macros, a formula's length limits its depth.
-_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, max_expansions=0)
+# With no macros, a formula's length limits its depth. A \label must not take a page's own ID.
+_CONVERTER = LatexToMathML(
+    allow_unreliable_rendering=True, fancy_error=False, max_expansions=0, id_prefix="label-"
+)
 
 
 def formula(latex: str, displayed: bool = False) -> Markup:
@@ -54,6 +56,9 @@ class _Renderer(HTMLRenderer):
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+    def inline_html(self, html: str) -> str:
+        return "<br>" if re.fullmatch("<br ?/?>", html) else super().inline_html(html)
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         return f"<p><strong>{text}</strong></p>\n"

@@ -10,11 +10,19 @@ from typing import Any
 
 import numpy as np
 
+from ..syntax import assigned_names
 from .protocol import Request
-from .syntax import assigned_names
 
 # A slip such as `np.random.seed = 0` would otherwise break every test below it.
-GUARDED = ("builtins", "random", "numpy", "numpy.linalg", "numpy.random", "course_utils.homework")
+GUARDED = (
+    "builtins",
+    "random",
+    "numpy",
+    "numpy.linalg",
+    "numpy.random",
+    "course_utils",
+    "course_utils.homework",
+)
 
 
 class _Builtins(dict[str, Any]):

@@ -120,7 +120,7 @@ class Runner:
             try:
                 while not self.stop.is_set():
                     if wait([reply], timeout=0.2).done:
-                        return reply.result()
+                        return self._usable(worker, reply.result())
                     if time.monotonic() > deadline:
                         raise Abandoned(f"timed out after {seconds} s")
                     if _megabytes(worker) > self.memory:
@@ -129,6 +129,12 @@ class Runner:
             except BaseException:
                 _end(worker)  # so that the exchange ends too
                 raise
+
+    def _usable(self, worker: Popen[bytes], reply: Reply) -> Reply:
+        """A cell that keeps hold of the memory that it ran out of would starve those below it."""
+        if reply.error == "MemoryError" and _megabytes(worker) > self.memory / 2:
+            raise Abandoned("ran out of memory")
+        return reply
 
 
 def _exchange(worker: Popen[bytes], request: Request) -> Reply:

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 
 from ....homework.checks import Fault
 from ..assignment import Assignment, is_test
+from ..syntax import nodes
 from .protocol import HIDDEN, Reply
-from .syntax import nodes
 
 NOT_ATTEMPTED = "Not attempted."
 ERRORS = {

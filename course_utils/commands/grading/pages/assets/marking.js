@@ -308,6 +308,7 @@ function start() {
     zero: KEYS[0],
     full: fullMarks,
     keep: keepMark,
+    onward: nextToDo,
     save,
   };
   Object.entries(buttons).forEach(([id, action]) => (element(id).onclick = action));

@@ -2,11 +2,11 @@
 
 from pathlib import PurePosixPath
 
-from ..lms.download import Entrant
-from ..lms.roster import Roster
-from .gradebook import Gradebook
-from .ledger import token
-from .state import Record
+from .book.gradebook import Gradebook
+from .book.ledger import token
+from .book.state import Record
+from .lms.download import Entrant
+from .lms.roster import Roster
 
 
 def enrol(book: Gradebook, entrants: dict[str, Entrant], roster: Roster | None) -> None:
@@ -23,8 +23,9 @@ def enrol(book: Gradebook, entrants: dict[str, Entrant], roster: Roster | None) 
     # The marking pages keep this order, which gives no name away and which latecomers do not upset.
     for key in sorted(entrants, key=lambda key: token(book.state.id, key)):
         entrant, record = entrants[key], book.records.setdefault(key, Record(key))
-        record.name, record.status, record.team = entrant.name, entrant.status, entrant.team
-        record.removed = False
+        record.name, record.team, record.removed = entrant.name, entrant.team, False
+        if entrant.submission or not record.result:  # earlier work is still as late as it was
+            record.status = entrant.status
         book.state.renamed.pop(key, None)
     for key, record in book.records.items():
         record.listed, record.pending = key in entrants, False
