@@ -246,6 +246,8 @@ def test_files_that_do_not_belong_together_are_explained(course, capsys):
     assert "add --roster" in refusal(course.from_moodle("plain").grade(roster=False))
     shutil.copy(MOODLE / "drafts-worksheet.csv", course.roster)
     assert "from the same assignment" in refusal(course.grade())
+    course.roster.write_text(EXPORT.replace("7.00", "seven"), encoding="utf-8")
+    assert "out of 'seven'" in refusal(course.grade())
     course.roster.write_text("Kennung,Bewertung\nTeilnehmer/in4,\n")
     assert "language to English" in refusal(course.grade())
     anonymous = {"LATE_anon_aB3xY_9001_template.ipynb": course.solved()}

@@ -144,6 +144,16 @@ def test_names_sorted_without_their_rows_are_refused(graded, capsys):
     assert "sort with all the columns selected" in capsys.readouterr().err
 
 
+def test_headings_in_capitals_keep_their_meaning(graded):
+    graded.enter("student_01", q3="1.5E+00", comment="Good.")
+    write_table(
+        graded.grades, [{c.title(): v for c, v in r.items()} for r in graded.rows().values()]
+    )
+    assert graded.grade() == 0
+    row = graded.rows()["student_01"]
+    assert (row["total"], row["comment"], "Q3" in row) == ("6.5", "Good.", False)
+
+
 def test_a_total_that_was_added_up_by_hand_is_no_edit(graded):
     graded.enter("student_01", q3="2", total="7.00")
     assert graded.grade() == 0

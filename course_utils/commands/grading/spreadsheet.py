@@ -10,7 +10,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 LARGEST_TABLE = 50 * 2**20
-NUMBER = re.compile(r"[+-]?(\d{1,9}\.?\d*|\.\d+)")
+NUMBER = re.compile(r"[+-]?(\d{1,9}\.?\d*|\.\d+)([eE][+-]?\d\d?)?")
 # What a spreadsheet would run as a formula, or turn into a different number, a date or a boolean.
 # A short whole number comes back as it went in, so it is left for other programs to match.
 ALTERED = re.compile(
@@ -60,7 +60,7 @@ def write_rows(
 def read_rows(path: Path, keys: Collection[str], otherwise: str) -> list[dict[str, str]]:
     """The rows of a table, separated by commas, semicolons or tabs.
 
-    Its header must have one of `keys`. `otherwise` is what to tell the user if it has none.
+    Its header must have one of `keys`, in any case. If not, the user is told `otherwise`.
     """
     if path.stat().st_size > LARGEST_TABLE:
         raise ValueError(f"{path} is larger than {LARGEST_TABLE // 2**20} MB. {otherwise}")
@@ -71,7 +71,7 @@ def read_rows(path: Path, keys: Collection[str], otherwise: str) -> list[dict[st
     for delimiter in ",;\t":
         with suppress(csv.Error):
             header = next(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), [])
-            if any(name.strip() in keys for name in header):
+            if any(name.strip().lower() in keys for name in header):
                 return _rows(path, text, delimiter)
     raise ValueError(f"{path} does not begin with the header that it should have. {otherwise}")
 
@@ -97,5 +97,6 @@ def _rows(path: Path, text: str, delimiter: str) -> list[dict[str, str]]:
 
 def as_number(text: str) -> float | None:
     """The number in a cell, with a point or a comma for its decimals, or None if it has none."""
-    text = text.strip().removeprefix("'").replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    text = text.replace(",", ".").replace("\N{MINUS SIGN}", "-")
     return round(float(text), 3) + 0.0 if NUMBER.fullmatch(text) else None

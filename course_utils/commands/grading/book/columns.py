@@ -20,6 +20,11 @@ def for_students(questions: Iterable[str]) -> list[str]:
     return ["comment", REASON, *map(comment_on, questions)]
 
 
+def reserved(questions: list[str]) -> list[str]:
+    """Every column that is not the instructor's own."""
+    return [*WRITTEN_BY_US, ADJUSTMENT, *questions, *for_students(questions)]
+
+
 def as_cell(number: float | None) -> str:
     """A mark as the sheet shows it."""
     return "" if number is None else f"{round(number, 3):g}"

@@ -15,7 +15,7 @@ from .columns import (
     adjusted,
     as_adjustment,
     as_cell,
-    for_students,
+    reserved,
 )
 from .gradebook import Gradebook
 from .ledger import Entry, token
@@ -26,7 +26,7 @@ from .state import Record, Version
 def take_edits(book: Gradebook, path: Path) -> None:
     """Merge a sheet into the book. In grades.csv itself, rows and columns can be deleted too."""
     rows = read_sheet(book, path)
-    ours = {*WRITTEN_BY_US, ADJUSTMENT, *book.state.questions, *for_students(book.state.questions)}
+    ours = reserved(book.state.questions)
     for row in rows:
         if not row.base:
             book.records.setdefault(row.key, Record(row.key)).removed = False

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from ..spreadsheet import as_number, from_text, read_rows
-from .columns import AWAITING, ID, VERSION
+from .columns import AWAITING, ID, VERSION, reserved
 from .gradebook import Gradebook
 from .migration import first_version, private_name
 from .state import Version
@@ -39,19 +39,8 @@ def is_garbled(text: str, original: str, loosely: bool = False) -> bool:
 
 def read_sheet(book: Gradebook, path: Path) -> list[Row]:
     """The rows of grades.csv, or of a copy of it. A row with a new name renames its student."""
-    rows = []
-    for saved in read_rows(path, ["student"], "Its first line needs a column called student."):
-        cells = {from_text(column): from_text(text) for column, text in saved.items()}
-        base = book.state.versions.get(cells.get(VERSION, ""))
-        if cells.get(VERSION) and not base:
-            raise ValueError(
-                f"In {path}, the row of {cells['student']!r} has a {VERSION!r} that {book.folder} "
-                "never wrote. If the sheet is for other homework, move it away. If it does belong "
-                "here, empty that cell."
-            )
-        if VERSION not in cells and book.state.upgraded:
-            cells = {private_name(c, book.state.questions): text for c, text in cells.items()}
-        rows.append(Row(book.current_key(base.student) if base else "", cells, base))
+    saved = read_rows(path, ["student"], "Its first line needs a column called student.")
+    rows = [_row(book, cells, path) for cells in saved]
     unchanged = {row.key for row in rows if _keeps_name(row)}
     for row in filterfalse(_keeps_name, rows):
         if row.base and row.key not in unchanged:
@@ -69,6 +58,28 @@ def read_sheet(book: Gradebook, path: Path) -> list[Row]:
         name = repeated[0].cells["student"]
         raise ValueError(f"{path} needs one row per student: see the rows for {name!r}.")
     return rows
+
+
+def _row(book: Gradebook, saved: dict[str, str], path: Path) -> Row:
+    cells = _with_our_headings(book, {from_text(c): from_text(text) for c, text in saved.items()})
+    base = book.state.versions.get(cells.get(VERSION, ""))
+    if cells.get(VERSION) and not base:
+        raise ValueError(
+            f"In {path}, the row of {cells['student']!r} has a {VERSION!r} that {book.folder} "
+            "never wrote. If the sheet is for other homework, move it away. If it does belong "
+            "here, empty that cell."
+        )
+    return Row(book.current_key(base.student) if base else "", cells, base)
+
+
+def _with_our_headings(book: Gradebook, cells: dict[str, str]) -> dict[str, str]:
+    """A heading that has been given capitals keeps its meaning."""
+    questions = book.state.questions
+    if book.state.upgraded and VERSION not in map(str.lower, cells):
+        cells = {private_name(column, questions): text for column, text in cells.items()}
+    absent = {column.lower(): column for column in reserved(questions) if column not in cells}
+    own = book.state.columns
+    return {c if c in own else absent.get(c.lower(), c): text for c, text in cells.items()}
 
 
 def _keeps_name(row: Row) -> bool:

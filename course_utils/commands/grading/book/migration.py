@@ -18,7 +18,7 @@ def first_version(student: str) -> str:
 def private_name(column: str, questions: Iterable[str]) -> str:
     """A column that the instructor added stays private, even if its name now has a meaning."""
     taken = {ADJUSTMENT, ID, STATUS, VERSION, *for_students(questions)} - {"comment"}
-    return f"{column} (private)" if column in taken else column
+    return f"{column} (private)" if column.lower() in map(str.lower, taken) else column
 
 
 def upgrade(saved: dict[str, Any], assignment: Assignment) -> tuple[State, dict[str, list[Piece]]]:

@@ -1,6 +1,5 @@
 """The files in a folder or a zip. A zip is read in memory, so none of its paths is ever written."""
 
-import os
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
@@ -105,7 +104,8 @@ def _path(member: ZipInfo) -> PurePosixPath:
 
 
 def _legible(name: str) -> PurePosixPath:
-    return PurePosixPath(unicodedata.normalize("NFC", os.fsencode(name).decode(errors="replace")))
+    text = name.encode(errors="surrogateescape").decode(errors="replace")
+    return PurePosixPath(unicodedata.normalize("NFC", text))
 
 
 def _tidy(files: list[File]) -> list[File]:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from ..spreadsheet import as_number, as_text
-from .roster import Claim, Roster, Student, by_id, letters
+from .roster import Claim, Roster, Student, as_maximum, by_id, letters
 
 COLUMN = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
 AFTER_NAME = re.compile(
@@ -28,7 +28,7 @@ class Canvas(Roster):
     def __init__(self, path: Path, rows: list[dict[str, str]], titles: list[str]) -> None:
         self.column = _column(path, [name for name in rows[0] if COLUMN.fullmatch(name)], titles)
         points = [row[self.column] for row in rows if "Points Possible" in row.values()]
-        self.maximum = as_number(points[0]) if points else None
+        self.maximum = as_maximum(points[0], path) if any(points) else None
         people = [row for row in rows if _name(row) not in ("", "Points Possible")]
         self.students = by_id([(row["ID"], self._student(row)) for row in people], path)
 

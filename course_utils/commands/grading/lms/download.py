@@ -45,7 +45,7 @@ def read_roster(path: Path, assignment: Assignment, column: str | None) -> Roste
     """Canvas's or Moodle's export. `column` names the assignment in Canvas's."""
     if not path.is_file():
         raise ValueError(f"There is no file {path}. {WHICH_FILE}")
-    rows = read_rows(path, ("ID", "Identifier"), WHICH_FILE)
+    rows = read_rows(path, ("id", "identifier"), WHICH_FILE)
     if not rows:
         raise ValueError(f"{path} lists no student. {WHICH_FILE}")
     if "ID" not in rows[0] or "Last modified (grade)" in rows[0]:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path, PurePosixPath
 
 from ..spreadsheet import as_number
-from .roster import Claim, Roster, Student, by_id, letters
+from .roster import Claim, Roster, Student, as_maximum, by_id, letters
 
 NAME = re.compile(
     r"(?:^|/)(?P<label>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<kind>[a-z]+)_?/?(?P<name>.*)"
@@ -31,7 +31,7 @@ class Moodle(Roster):
                 f"{path} has no column {missing[0]!r}. Set the assignment's grade type to Point, "
                 "download the grading worksheet again, and use it as it comes."
             )
-        self.maximum = as_number(rows[0]["Maximum Grade"])
+        self.maximum = as_maximum(rows[0]["Maximum Grade"], path)
         pairs = [(row["Identifier"].removeprefix("Participant "), _student(row)) for row in rows]
         self.students = by_id(pairs, path)
 
@@ -55,7 +55,7 @@ class Moodle(Roster):
 
 
 def _student(row: dict[str, str]) -> Student:
-    words = row.get("Status", "").split(" - ")
+    words = re.split(" [-–] ", row.get("Status", ""))
     status = ["draft"] * words[0].startswith("Draft") + [w for w in words if w.endswith(" late")]
     closed = "locked in Moodle" if row.get("Grade can be changed") == "No" else ""
     name = row.get("Full name") or row["Identifier"]

@@ -4,6 +4,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from ..spreadsheet import as_number
+
+AGAIN = "Export the file again, and use it as it comes."
+
 
 @dataclass(frozen=True)
 class Student:
@@ -89,6 +93,14 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
+def as_maximum(text: str, source: object) -> float:
+    """The points that the LMS gives the assignment. Every mark is scaled to them."""
+    maximum = as_number(text)
+    if maximum is None or maximum < 0:
+        raise ValueError(f"{source} marks this assignment out of {text!r}. {AGAIN}")
+    return maximum
+
+
 def by_id(pairs: list[tuple[str, Student]], source: object) -> dict[str, Student]:
     """The students by ID, of which each must have a whole number of their own."""
     students: dict[str, Student] = {}
@@ -96,7 +108,7 @@ def by_id(pairs: list[tuple[str, Student]], source: object) -> dict[str, Student
         if not (key.isascii() and key.isdecimal()) or key in students:
             raise ValueError(
                 f"In {source}, the ID of {student.name!r} is {key!r}, which is repeated or is no "
-                "whole number. Export the file again, and use it as it comes."
+                f"whole number. {AGAIN}"
             )
         students[key] = student
     return students
