@@ -62,6 +62,7 @@ def test_no_file_is_replaced(new_course, capsys):
         ),
         ("q2-hidden", "### END", "-1\n### END", "ends in a score of -1"),
         ("q2-hidden", "### END", "np.nan\n### END", "ends in a score of nan"),
+        ("setup", "import numpy", "import absent", "cell setup stopped with ModuleNotFoundError"),
         ("q2-code", "np.mean", "np.sum", "fails its own test q2-hidden"),
     ],
 )

@@ -118,6 +118,13 @@ def test_a_resubmission_replaces_the_work_and_keeps_the_hand_marks(course, capsy
     ]
 
 
+def test_a_name_that_has_strayed_from_its_id_stops_the_run(course, capsys):
+    assert course.download({"amock_101_1_template.ipynb": course.solved()}, EXPORT).grade() == 0
+    course.enter("101", student="D, Mock", q3="2")
+    assert course.grade() == 1
+    assert "the row of 'A, Mock' now has the name 'D, Mock'" in capsys.readouterr().err
+
+
 def test_a_mark_in_conflict_is_not_uploaded(course):
     assert course.download({"amock_101_1_template.ipynb": course.solved()}, EXPORT).grade() == 0
     course.enter("101", sheet=course.take_copy("results/marking/other.csv"), q3="1")

@@ -93,5 +93,7 @@ def test_an_older_copy_from_that_version_loses_nothing(mid_term, upgraded_first)
 
 
 def test_a_copy_that_version_handed_out_can_be_checked(capsys):
-    assert main(["check", str(ROOT / "tests/released/homework/submissions/solved.ipynb")]) == 0
-    assert "handed out as template.ipynb, seed 7" in capsys.readouterr().out
+    assert main(["check", str(ROOT / "tests/released/homework/submissions/solved.ipynb")]) == 1
+    _, which, *faults = capsys.readouterr().out.splitlines()
+    assert "handed out as template.ipynb, seed 7" in which
+    assert faults == ["- Cell q3 has no answer yet."]

@@ -44,6 +44,9 @@ def _changes(cells: list[Cell], stamp: dict) -> list[str]:
             faults.append(f"Cell {name} has no answer yet.")
         elif issued["role"] != "answer" and copies[0] != issued["text"]:
             faults.append(f"Cell {name} has been changed. Grading will use the original.")
+    if "cells" not in stamp:  # version 0.1.0 did not list them
+        blank = (cell for cell in cells if cell.text.strip() == "YOUR ANSWER HERE")
+        faults += [f"Cell {cell.grade_id} has no answer yet." for cell in blank]
     seeds = SEED_LINE.findall("\n".join(cell.text for cell in cells if cell.kind == "code"))
     if seeds and int(seeds[0]) != stamp.get("seed"):
         faults.append(f"SEED has been changed. Put back SEED = {stamp.get('seed')}.")

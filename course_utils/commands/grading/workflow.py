@@ -2,9 +2,9 @@
 
 import hashlib
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from .assignment import Assignment
 from .book.gradebook import Gradebook
+from .book.state import Record
 from .enrolment import enrol
 from .lms.download import Entrant, find_entrants
 from .lms.roster import Roster
@@ -134,24 +135,18 @@ def _examiner(book: Gradebook, runner: Runner, batch: Batch) -> Examiner:
 
 
 def _run(book: Gradebook, examiner: Examiner, entrants: dict[str, Entrant], jobs: int) -> None:
-    """Grade, saving each result as it arrives. The members of a group share one."""
-    works = {e.submission.digest: e.submission for e in entrants.values() if e.submission}
+    """Grade, saving each result as it arrives. Identical work, as of a group, runs once."""
+    sharing, cells = defaultdict(list), {}
+    for key, entrant in entrants.items():
+        if work := entrant.submission:
+            sharing[work.digest].append(book.records[key])
+            cells[work.digest] = work.cells
     pool = ThreadPoolExecutor(jobs)
     try:
-        running = {pool.submit(examiner.mark, work.cells): digest for digest, work in works.items()}
+        running = {pool.submit(examiner.mark, cells[digest]): digest for digest in cells}
         for job in tqdm(as_completed(running), "Grading", len(running)):
-            digest = running[job]
-            keys = [
-                k for k, e in entrants.items() if e.submission and e.submission.digest == digest
-            ]
-            for record in map(book.records.__getitem__, keys):
-                if error := job.exception():
-                    record.notes.append(f"the grader failed: {error!r}")
-                    continue
-                record.result, pieces = job.result()
-                record.digest, record.conditions = digest, _conditions(book.assignment)
-                record.pending = False
-                book.keep_work(digest, pieces)
+            for record in sharing[running[job]]:
+                _note_result(book, record, running[job], job)
             book.remember()
     except KeyboardInterrupt:
         tqdm.write("\nStopping, and saving the marks so far.", file=sys.stderr)
@@ -159,3 +154,12 @@ def _run(book: Gradebook, examiner: Examiner, entrants: dict[str, Entrant], jobs
     finally:
         examiner.runner.stop.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _note_result(book: Gradebook, record: Record, digest: str, job: Future) -> None:
+    if error := job.exception():
+        record.notes.append(f"the grader failed: {error!r}")
+        return
+    record.result, pieces = job.result()
+    record.digest, record.conditions, record.pending = digest, _conditions(book.assignment), False
+    book.keep_work(digest, pieces)

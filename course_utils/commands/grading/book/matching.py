@@ -105,13 +105,14 @@ def _by_name(book: Gradebook, cells: dict[str, str], path: Path) -> str:
 
 
 def _renamed(book: Gradebook, row: Row, path: Path) -> str:
-    new = _by_name(book, row.cells, path)
-    if new != row.key and book.records[row.key].listed:
+    record, name = book.records[row.key], row.cells["student"]
+    if record.listed and not is_garbled(name, record.name, loosely=True):
         raise ValueError(
-            f"In {path}, the row of {book.records[row.key].name!r} now has the name "
-            f"{row.cells['student']!r}. Put it back, or rename the student's file to match. If you "
-            "sorted the sheet, undo that, and sort with all the columns selected."
+            f"In {path}, the row of {record.name!r} now has the name {name!r}. Put it back: names "
+            "come from the submissions or the roster. If you sorted the sheet, undo that, and "
+            "sort with all the columns selected."
         )
+    new = row.key if record.listed else _by_name(book, row.cells, path)
     if new != row.key:
         book.rename(row.key, new)
     return new

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from nbformat import NotebookNode
+
 from ..assignment import Assignment, grade_id
 from ..intake.notebooks import Cell
 from ..intake.pictures import from_base64
@@ -25,19 +27,7 @@ class Examiner:
         self.assignment, self.runner = assignment, runner
         steps, _ = merge(assignment, _cells(assignment.source.cells))
         replies, abandoned = self._run(steps, lenient=False)
-        for k, (step, reply) in enumerate(zip(steps, replies)):
-            if step.role != "test":
-                continue
-            points = assignment.points[step.name]
-            if k in abandoned or reply.error or reply.value not in (None, points):
-                reason = f"{reply.error}: {reply.message}" if reply.error else "It ends in a score"
-                reason += "" if reply.error else f" of {reply.value}, not {points:g}"
-                raise ValueError(
-                    f"With seed {assignment.seed}, the solution in {assignment.name} fails its own "
-                    f"test {step.name} ({abandoned.get(k, reason).rstrip('.: ')}). Run the "
-                    "notebook with that SEED to see why. If it reads a file, name the file with "
-                    "--include."
-                )
+        _check_solution(assignment, steps, replies, abandoned)
         self.wording = Wording(assignment, {hint for reply in replies for hint in reply.hints})
 
     def free_marks(self) -> str:
@@ -56,13 +46,14 @@ class Examiner:
             if k in abandoned or reply.error == "MemoryError":
                 result.cut_short_at = [self.runner.timeout, self.runner.memory]
             # Added cells report one error between them, or their errors could spell out a message.
-            if trouble and step.label not in reported:
-                problems.append(f"{step.label} {trouble}")
+            problem, is_first = f"{step.label} {trouble}", step.label not in reported
+            if trouble and (is_first or k in abandoned) and problem not in problems:
+                problems.append(problem)
             if step.role == "test":
                 self._score(result, step, reply, abandoned.get(k, ""))
             elif step.role != "given" or step.cell.outputs:
                 error = f"This cell {trouble}." if trouble else self.wording.of_cell(reply)
-                shown = step.label not in reported and (trouble or step.role == "answer")
+                shown = is_first and (trouble or step.role == "answer")
                 work.append(self._piece(step, reply, error if shown else ""))
             if trouble:
                 reported.add(step.label)
@@ -117,5 +108,23 @@ class Examiner:
         return replace(piece, text="", given=True) if step.role == "given" else piece
 
 
-def _cells(cells: list) -> list[Cell]:
+def _check_solution(
+    assignment: Assignment, steps: list[Step], replies: list[Reply], abandoned: dict[int, str]
+) -> None:
+    """Refuse an assignment whose own solution misses a mark: its tests would wrong everybody."""
+    faults = []
+    for k, (step, reply) in enumerate(zip(steps, replies)):
+        fault = abandoned.get(k) or (reply.error and f"stopped with {reply.error}: {reply.message}")
+        if step.role == "test" and reply.value not in (None, assignment.points[step.name]):
+            fault = f"ends in a score of {reply.value}, which is not its points"
+        faults += [f"{step.label} {fault}".rstrip(".: ")] * bool(fault)
+        if fault and step.role == "test":
+            raise ValueError(
+                f"With seed {assignment.seed}, the solution in {assignment.name} fails its own "
+                f"test {step.name}: {faults[0]}. Run the notebook with that SEED to see why. "
+                "If it reads a file, name the file with --include."
+            )
+
+
+def _cells(cells: list[NotebookNode]) -> list[Cell]:
     return [Cell(c.cell_type, c.source, grade_id(c) or "", c.get("id", "")) for c in cells]
