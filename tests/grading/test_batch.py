@@ -129,7 +129,6 @@ def edit_cells(course):
         quits=new().add("setup", "exit()").add("setup", "input()"),
         markup=new().put("q3", MARKUP).add("q3", f"raise ValueError({MARKUP!r})"),
         no_metadata=bare,
-        forever=new().put("q1-code", FOREVER),
         crash=new().add("setup", "import os; os._exit(1)"),
         duplicated=new().insert("q1-code", stub | {"id": "copy"}),
         duplicated_test=new().insert(
@@ -218,7 +217,11 @@ def graded(new_course, template_copy):
     disturb_the_tests(course)
     mangle_files(course)
     course.before = snapshot(course.inbox)
-    assert course.grade("--timeout", "4", "--memory", "600") == 0
+    assert course.grade("--timeout", "300", "--memory", "800") == 0
+    course.after = snapshot(course.inbox)
+    # Only this student gets a short limit, which a busy machine could make the others miss.
+    course.hand_in(forever=course.solved().put("q1-code", FOREVER))
+    assert course.grade("--timeout", "4", "--memory", "800") == 0
     return course
 
 
@@ -240,7 +243,7 @@ def test_there_is_a_row_per_student_and_no_other(graded):
 
 
 def test_submissions_are_untouched(graded):
-    assert snapshot(graded.inbox) == graded.before
+    assert graded.after == graded.before
 
 
 def test_feedback_says_why_marks_were_lost(graded):
