@@ -59,8 +59,8 @@ def write_class(source: Path, copy: Path, download: Path, students: int) -> dict
                     cell.source = original.source
             extra = f"while True: {n}" if n % 50 == 0 else f"print({n})"
             notebook.cells.append(nbformat.v4.new_code_cell(extra))
-            archive.writestr(f"mock_{n}_{9000 + n}_{copy.name}", nbformat.writes(notebook))
-            totals[str(n)] = 0 if blank else full
+            archive.writestr(f"mock_{100 + n}_{9000 + n}_{copy.name}", nbformat.writes(notebook))
+            totals[str(100 + n)] = 0 if blank else full
     return totals
 
 
