@@ -151,3 +151,27 @@ def test_given_code_and_answers_can_still_use_each_other(new_course):
     course.hand_in(right=course.solved(), wrong=course.solved().put("q2-code", "log.append(3)"))
     assert course.grade() == 0
     assert [row["q2"] for row in course.rows().values()] == ["2", "0"]
+
+
+def test_nbgraders_tasks_and_code_that_is_marked_by_hand_get_pages(new_course):
+    course = new_course()
+    source = course.original.delete("q2-hidden")
+    source.cell("q2-code")["metadata"]["nbgrader"] |= {"grade": True, "points": 2}
+    task = {"grade": False, "solution": False, "locked": True, "task": True}
+    source.cell("q3")["metadata"]["nbgrader"] |= task
+    source.save(course.source)
+    assert course.assign() == 0
+    course.hand_in(student_01=course.solved().put("q2-code", "mine = 1").add("q3", "my_task = 2"))
+    assert course.grade() == 0
+    row = course.rows()["student_01"]
+    assert (row["q2-code"], row["q3"], row["problem"]) == ("awaiting", "awaiting", "")
+    code, task = (
+        (course.results / f"marking/{name}.html").read_text(encoding="utf-8")
+        for name in ("q2-code", "q3")
+    )
+    assert ("mine = 1" in code, "baseline = np.mean" in code, "my_task" in code) == (
+        True,
+        True,
+        False,
+    )
+    assert ("my_task = 2" in task, "differentiates the sum" in task) == (True, True)
