@@ -1,48 +1,24 @@
 """The bundled data, and the running example."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.inputs import Array, Mask, Names, as_count, as_floats, as_number
+from ..numerics.inputs import Array, as_count, as_floats, as_number
 from ..resources import DATA
-from ..results.tables import Result, Table
+from .dataset import Dataset
 
 TARGETS = {
+    "ames": "sale_price",
     "diabetes": "y",
     "filip": "y",
     "gasoline": "octane",
     "longley": "y",
     "mcycle": "accel",
+    "penguins": "bill_depth_mm",
     "prostate": "lpsa",
     "sunspots": "sunspots",
 }
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Dataset(Result):
-    """Inputs `X` (N × d) and targets `t` (N), with their names.
-
-    `train` marks the training rows of a published split, or is None. `notes` says what was
-    left out or recoded when the table was read.
-    """
-
-    X: Array
-    t: Array
-    feature_names: Names
-    target_name: str = "t"
-    train: Mask | None = None
-    notes: tuple[str, ...] = ()
-
-    def table(self) -> Table:
-        names = [*self.feature_names, f"{self.target_name} (target)"]
-        rows = [
-            (name, column.mean(), column.std(), column.min(), column.max())
-            for name, column in zip(names, [*self.X.T, self.t])
-        ]
-        size = f"Rows: {len(self.t)}. Features: {len(self.feature_names)}."
-        return Table(["column", "mean", "sd", "min", "max"], rows, " ".join([size, *self.notes]))
+WITH_CATEGORIES = ("ames", "penguins")
 
 
 def load(name: str) -> Dataset:
@@ -51,14 +27,20 @@ def load(name: str) -> Dataset:
     Parameters
     ----------
     name
-        "diabetes", "filip", "gasoline", "longley", "mcycle", "prostate" or "sunspots".
+        "ames", "diabetes", "filip", "gasoline", "longley", "mcycle", "penguins", "prostate" or
+        "sunspots". Categories are coded as by `read_table`.
     """
     if name not in TARGETS:
         raise ValueError(
             f"There is no data set called {name!r}. Choose from {', '.join(TARGETS)}, "
             "or read your own file with cu.read_table."
         )
-    header, *lines = (DATA / f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    path = DATA / f"{name}.csv"
+    if name in WITH_CATEGORIES:  # only these need pandas
+        from .reading import as_dataset, read_sheet
+
+        return as_dataset(read_sheet(path), TARGETS[name])
+    header, *lines = path.read_text(encoding="utf-8").splitlines()
     columns = dict(zip(header.split(","), np.loadtxt(lines, delimiter=",").T))
     t = columns.pop(TARGETS[name]).copy()
     train = columns.pop("train") == 1 if "train" in columns else None

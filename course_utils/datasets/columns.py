@@ -1,131 +1,181 @@
-"""Decide what each column is: numbers, categories, or something to leave out."""
+"""One named column, read as numbers or as labels."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..numerics.inputs import Array, Mask
-from .cells import Cell, key, text
-from .numerals import decimal_marks, parse, parse_column
-
-MOST_CATEGORIES = 50
-BLANK = {"", "na", "n/a", "n.a.", "nan", "null", "?", "<na>", "#n/a", "#div/0!", "#value!", "#num!"}
-BLANK_NUMBER = BLANK | {"none", "-", "--", "–", "—", "."}  # these could be real categories
-
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}\b.*|\d{{4}}-\d\d|\d{{1,2}}:\d\d.*"
-    rf"|(\d{{1,2}}[-. ]+)?{_MONTH}[-, ]+\d.*|\d{{1,2}}[-. ]+{_MONTH}"
+from .cells import (
+    DURATION,
+    MISSING,
+    NO_NUMBER,
+    UNSAVED,
+    Cell,
+    as_cell,
+    is_number,
+    parse,
+    proven_marks,
+    text,
 )
-DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp)|date .*")
-ID_NAME = re.compile(r"(.*[ .-])?(id|uuid|zip|zip code|postcode|phone)|id[ .-].*")
-COUNTER_NAME = re.compile(
-    r"|unnamed: \d+|\.\.\.1|#|index|level 0|row ?names?|(.* )?(no\.?|nr\.?|number|row|obs|case)"
-    r"|serial|subject|patient|student|participant|respondent|sample|record"
-)
+from .dataset import GAP
+
+SAMPLE = 300  # cells that tell a column's kind
+UNIT = re.compile(r"[-−+]?[\d.,]*\d( [^\d\s.,]\S*|[^\W\d]{2,}\S*|°\w?)")
 
 
-@dataclass(eq=False)
+def as_cells(values: pd.Series) -> pd.Series:
+    """Floats if they are all numbers, or else a `Cell` for each."""
+    if values.dtype.kind in "iuf":
+        return values.astype(float)
+    places, different = pd.factorize(values)
+    cells = np.array([*map(as_cell, different), np.nan], dtype=object)
+    return pd.Series(cells[places], values.index, dtype=object)
+
+
 class Column:
-    """One column's name and cells, with the number of the row that each came from."""
+    """A name and its `cells`, whose index holds the rows' numbers.
 
-    name: str
-    cells: Sequence[Cell]
-    row_numbers: Sequence[int]
+    `decimal` is the mark that the file uses, or None if nothing settles it. A DataFrame's
+    categorical column is `declared` to hold labels.
+    """
+
+    def __init__(
+        self, name: str, cells: pd.Series, decimal: str | None = None, declared: bool = False
+    ) -> None:
+        self.name, self.cells, self.decimal, self.declared = name, cells, decimal, declared
 
     @cached_property
-    def _sample(self) -> list[Cell]:
-        """Enough of the filled cells, from all the way down, to tell the column's kind."""
-        cells = [cell for cell in self.cells if cell != ""]
-        return [cell for cell in cells[:: len(cells) // 300 + 1] if key(cell) not in BLANK]
+    def words(self) -> list[str]:
+        """The different cells that are text."""
+        return [] if self.cells.dtype == float else [c for c in self.cells.unique() if _is_text(c)]
+
+    @cached_property
+    def sample(self) -> list[Cell]:
+        """Some cells that are not missing, from all the way down."""
+        cells = self.cells.dropna()
+        return [c for c in cells.iloc[:: len(cells) // SAMPLE + 1] if not _says(MISSING, c)]
+
+    @cached_property
+    def unit(self) -> str:
+        """What follows the number in every cell, such as " kg"."""
+        matches = [UNIT.fullmatch(text(c)) for c in self.sample if not _says(NO_NUMBER, c)]
+        units = {match[1] if match else "" for match in matches}
+        return units.pop() if len(units) == 1 else ""
+
+    @property
+    def measure(self) -> str:
+        """What kind of numbers these are, if they are not plain ones."""
+        if any(_says(DURATION, cell) for cell in self.sample[:5]):
+            return "durations, read as seconds"
+        return f"numbers in {self.unit.strip()!r}" if self.unit else ""
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether at least half of the cells, or of the different cells, are numbers."""
-        counts = Counter(cell for cell in self._sample if key(cell) not in BLANK_NUMBER)
-        numbers = [c for c in counts if not np.isnan([parse(c, "."), parse(c, ",")]).all()]
-        most = 2 * sum(counts[c] for c in numbers) >= counts.total() or 2 * len(numbers) > len(
-            counts
-        )
+        """Whether at least half of the cells, or most of the different cells, are numbers."""
+        counts = Counter(cell for cell in self.sample if not _says(NO_NUMBER, cell))
+        numbers = [count for cell, count in counts.items() if self.unit or is_number(cell)]
+        most = 2 * sum(numbers) >= counts.total() or 2 * len(numbers) > len(counts)
         return bool(numbers) and most
 
     @cached_property
     def marks(self) -> set[str]:
-        """The decimal mark that this column proves, if any."""
-        return decimal_marks(self.cells) if self.is_numeric else set()
+        """The decimal mark that this column's first telling cell proves, if any."""
+        proofs = (proven_marks([word.removesuffix(self.unit)]) for word in self.words)
+        return next(filter(None, proofs), set()) if self.is_numeric else set()
+
+    def _parsed(self, decimal: str, unit: str) -> Array:
+        if self.cells.dtype == float:
+            return self.cells.to_numpy()
+        value = {word: parse(word.removesuffix(unit), decimal) for word in self.words}
+        return np.array([value.get(cell, cell) for cell in self.cells.tolist()], dtype=float)
 
     @cached_property
-    def labels(self) -> list[str | None]:
-        """The cells as categories, each in its commonest spelling. None is a missing value."""
-        spelling: dict[str, str] = {}
-        counts = Counter(self.cells)
-        for cell, _ in counts.most_common():
-            spelling.setdefault(key(cell), text(cell))
-        label = {cell: None if key(cell) in BLANK else spelling[key(cell)] for cell in counts}
-        return [label[cell] for cell in self.cells]
+    def values(self) -> Array:
+        """The best reading of each cell as a number, with NaN where there is none."""
+        return self._parsed(self.decimal or ".", self.unit)
 
-    def why_not_categories(self) -> str | None:
-        """Why this text cannot become indicator columns, or None if it can."""
-        if 2 * sum(bool(DATE.fullmatch(key(cell))) for cell in self._sample) > len(self._sample):
-            return "dates or times"
-        counts = Counter(filter(None, self.labels))
-        levels, n = len(counts), counts.total()
-        if levels > MOST_CATEGORIES or levels == n > 2 or 2 * levels > n >= 10:
-            return f"names or free text, with {levels} different values"
-        return None
-
-    def why_unwanted(self) -> str | None:
-        """Why this column is left out unless it is asked for, or None if it is a feature."""
-        name = key(re.sub(r"(?<=[a-z])(?=I[Dd]$)", " ", self.name))
-        if not self._sample:
-            return "empty"
-        if ID_NAME.fullmatch(name):
-            return "an identifier"
-        if DATE_NAME.fullmatch(name):
-            return "dates or times"
-        counts_rows = COUNTER_NAME.fullmatch(name) and len(set(self.cells)) == len(self.cells)
-        if counts_rows and all(text(cell).isdigit() for cell in self.cells):
-            return "row numbers"
-        if not self.is_numeric and (reason := self.why_not_categories()):
-            return reason
-        blanks = BLANK_NUMBER if self.is_numeric else BLANK
-        spread = self.cells[:: len(self.cells) // 300 + 1]
-        if 2 * sum(key(cell) in blanks for cell in spread) > len(spread):
-            return "mostly missing"
-        return None
-
-    def numbers(self, decimal: str | None, is_target: bool) -> Array:
-        """The values, with NaN where one is missing. `decimal` is None if nothing settles it."""
-        values = parse_column(self.cells, decimal or ".")
-        if decimal is None:
-            differs = abs(values - parse_column(self.cells, ",")) > 0
-            if differs.any():
-                raise ValueError(
-                    f"{self._place(differs)} could have a decimal mark or a thousands separator. "
-                    "Say which mark is the decimal one: decimal='.' or decimal=','."
-                )
-        unread = ~np.isfinite(values)
-        unread[unread] = [
-            key(self.cells[i]) not in BLANK_NUMBER for i in np.flatnonzero(unread).tolist()
-        ]
-        if unread.any():
-            labels = "" if is_target else f" If these are labels, pass categories=[{self.name!r}]."
-            raise ValueError(
-                f"{self._place(unread)} is not a number like the rest. Correct it, or delete the "
-                f"row if it holds units or repeats the names.{labels}"
+    def numbers(self, unit: str, advice: str = "") -> Array:
+        """The values, once sure that each has one reading, and that NaN is only for a gap."""
+        values = self.values if unit == self.unit else self._parsed(self.decimal or ".", unit)
+        if self.decimal is None and self.words:
+            self.refuse(
+                abs(values - self._parsed(",", unit)) > 0,
+                "could have a decimal mark or a thousands separator. Say which mark is the "
+                "decimal one: decimal='.' or decimal=','.",
             )
-        if "%" in "".join(map(str, self.cells)):
-            bare = np.array(["%" not in str(cell) for cell in self.cells]) & (abs(values) > 0)
-            if bare.any():
-                raise ValueError(
-                    f"{self._place(bare)} has no % sign, but others do. Write them alike."
-                )
+        unread = np.isnan(values) & self.holds(w for w in self.words if not NO_NUMBER.fullmatch(w))
+        self.refuse(
+            unread | np.isinf(values),
+            "is not a number like the rest. Correct it, or delete the row if it holds units or "
+            f"repeats the names.{advice}",
+        )
+        if percentages := [word for word in self.words if word.endswith("%")]:
+            bare = ~self.holds(percentages) & (abs(values) > 0)
+            self.refuse(bare, "has no % sign, but others do. Write them alike.")
         return values
 
-    def _place(self, where: Mask) -> str:
-        i = int(where.argmax())
-        return f"In row {self.row_numbers[i]}, column {self.name!r}, {text(self.cells[i])[:40]!r}"
+    def labels(self, spelling: dict[str, str] | None = None) -> Any:
+        """An array of the cells as text, respelt if asked, with `GAP` for each missing one."""
+        places, different = pd.factorize(self.cells)
+        labels = [GAP if _says(MISSING, cell) else text(cell) for cell in different]
+        respelt = [(spelling or {}).get(label, label) for label in labels]
+        return np.array([*respelt, GAP], dtype=object)[places]
+
+    def holds(self, words: Iterable[str]) -> Mask:
+        """Which cells are one of these words."""
+        wanted = list(words)
+        return self.cells.isin(wanted).to_numpy() if wanted else np.zeros(len(self.cells), bool)
+
+    def refuse(self, where: Mask, complaint: str) -> None:
+        """Raise an error about the first of these cells, if there is one."""
+        if where.any():
+            i = int(where.argmax())
+            cell = text(self.cells.iloc[i])[:40]
+            raise ValueError(
+                f"In row {self.cells.index[i]}, column {self.name!r}, {cell!r} {complaint}"
+            )
+
+    def require_saved_values(self) -> None:
+        if UNSAVED in self.words:
+            raise ValueError(
+                f"Column {self.name!r} has formulas whose values were never worked out. Open the "
+                "file in Excel or LibreOffice, and save it again."
+            )
+
+
+def _is_text(cell: Cell) -> bool:
+    return isinstance(cell, str)
+
+
+def _says(pattern: re.Pattern[str], cell: Cell) -> bool:
+    return isinstance(cell, str) and bool(pattern.fullmatch(cell))
+
+
+def same_word(spellings: Iterable[str]) -> bool:
+    """Whether these are one word typed in several ways, as north and North are but not AA and Aa."""
+    ordinary = (
+        label in (label.lower(), label.upper(), label.title(), label.capitalize())
+        and len(set(filter(str.isalpha, label.lower()))) > 1
+        for label in spellings
+    )
+    return all(ordinary)
+
+
+def commonest_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """For each label that is a commoner one typed in another letter case, that commoner one."""
+    groups = defaultdict(list)
+    for label, _ in Counter(labels).most_common():
+        groups[label.casefold()].append(label)
+    if len(groups.keys() - {GAP}) == 1:  # letter case is all that tells the categories apart
+        return {}
+    return {
+        label: first
+        for first, *rest in groups.values()
+        for label in rest
+        if same_word([first, *rest])
+    }

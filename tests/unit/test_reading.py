@@ -1,15 +1,18 @@
 import datetime
 import io
+import tracemalloc
+import unicodedata
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from known import ROOT
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import course_utils as cu
-from course_utils.datasets import cells
+from course_utils.datasets import dataset
+from course_utils.datasets.sheets import read_sheet
 
 CLEAN = """Größe,rooms,district,price
 54.5,2,Nörd,1850.5
@@ -65,6 +68,15 @@ SAVED = {
     "total and footnote": CLEAN + "266.125,13,Total,11587\nSource: a survey\n",
     "unlabelled total": CLEAN + "266.125,13,Süd,11587\n",
     "subtotal": CLEAN.replace("38,1", "125.75,5,Subtotal north,4261.25\n38,1"),
+    "a line of details": "Student:,A. Name\nYear:,2024\n" + CLEAN,
+    "a footnote over several cells": CLEAN + "Source: a survey,of flats,in May,2024,page 3\n",
+    "columns lined up": FRAME.to_string(index=False),
+    "columns lined up under a title": "The flats that were let\n\n" + FRAME.to_string(),
+    "write.table": FRAME.set_axis(range(1, 6)).to_csv(sep=" ", index_label=False, quoting=2),
+    "write.table with names": FRAME.set_axis(list("abcde")).to_csv(sep="\t", index_label=False),
+    "units in the cells": FRAME.assign(price=[f"{p} EUR" for p in PRICE]).to_csv(index=False),
+    "accents apart": unicodedata.normalize("NFD", CLEAN),
+    "xlsx beside a sheet of notes": workbook([["From", "a survey"], ["In", "May"]], ROWS),
     "xlsx": workbook(ROWS),
     "xlsx with a title": workbook([["Flats"], [], *([None, *row] for row in ROWS)]),
 }
@@ -93,7 +105,7 @@ def test_what_is_left_out_is_told(capsys):
         remark=list("abcde"),
         rooms=[2, "n/a", 1, None, 3],
     )
-    data = read(extra.to_csv(index=False))
+    data = read(extra.to_csv(index=False), missing="drop")
     assert_array_equal(data.t, [1850.5, 1320, 2280.5])
     assert data.feature_names == ("Größe", "rooms", "district=Süd")
     told = capsys.readouterr().out
@@ -138,7 +150,7 @@ def test_other_encodings_can_be_named():
     [
         (CLEAN.replace("38,1", "38,one"), {}, "row 4, column 'rooms', 'one'"),
         (CLEAN.replace("71.25", '"71,25"'), {}, "row 3, column 'Größe'"),
-        (CLEAN.replace("71.25", "71,25"), {"sep": ","}, "Row 3 has 5 cells"),
+        (CLEAN.replace("71.25", "71,25"), {"sep": ","}, "Row 3 has 5 cells.*stray"),
         (CLEAN.replace("Süd", '"Süd', 1), {"sep": ","}, "Row 3 has a quotation mark"),
         (CLEAN, {"target": "cost"}, "no column 'cost'.*'Größe', 'rooms', 'district', 'price'"),
         (CLEAN.replace("54.5", "54.5%"), {}, "row 3.*no % sign"),
@@ -147,9 +159,21 @@ def test_other_encodings_can_be_named():
         (CLEAN, {"features": ["price"]}, "is the target"),
         (CLEAN.replace("rooms", "Größe"), {}, "Two columns are called"),
         ("", {}, "empty"),
-        (b"\xd0\xcf\x11\xe0 and so on", {}, "old or locked"),
+        (b"\xd0\xcf\x11\xe0 and so on", {}, "locked with a password"),
         (b"PK\x03\x04 broken", {}, "not a readable"),
         (workbook(ROWS, ROWS), {}, "sheet="),
+        (workbook(ROWS), {"sheet": "prices"}, "no sheet 'prices'.*'s1'"),
+        (workbook(), {}, "^The workbook is empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", {}, "a picture"),
+        (b"%PDF-1.4\n%\xe2\xe3\n1 0 obj", {}, "a PDF"),
+        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "'utf-8' does not suit"),
+        (CLEAN, {"header": 40}, "header=40 is not a row"),
+        (CLEAN, {"missing": "keep"}, "'fill' or 'drop'"),
+        (CLEAN.replace("38,1", "inf,1"), {}, "row 4, column 'Größe', 'inf'"),
+        ("a b price\n1 2 3\n4 5\n6 7 8\n", {}, "Row 3 has 2 cells.*write NA"),
+        ("x,price\n" + "1,2\n" * 700 + "1,2,3\n" + "1,2\n" * 9, {}, "Row 702 has 3 cells"),
+        ("x,price\n1,45:30\n2,47:10\n", {}, "as h:mm:ss"),
+        (workbook([["x", "price"], [1, "=2*A2"], [2, "=2*A3"]]), {}, "formulas.*save it again"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
@@ -158,13 +182,131 @@ def test_messages(content, options, message):
         read(content, **options)
 
 
-def test_a_sheet_can_be_named():
-    assert len(read(workbook(ROWS, ROWS[:4]), sheet="s2").t) == 3
+@pytest.mark.parametrize(("sheet", "rows"), [("S2", 3), (1, 5), (2, 3)])
+def test_a_sheet_can_be_named_or_counted(sheet, rows):
+    assert len(read(workbook(ROWS, ROWS[:4]), sheet=sheet).t) == rows
+
+
+@pytest.mark.parametrize("name", ["merged.xlsx", "merged.xls", "runs.ods", "runs.csv"])
+def test_files_that_libreoffice_saved(name):
+    """Each has a title, formulas, durations, three rows of summaries and a footnote."""
+    data = cu.read_table(ROOT / "tests/saved" / name, "kcal")
+    km = np.array([5.5, 10.25, 160, 8, 21.1, 3.75])
+    assert data.feature_names == ("Läufer=Zoë", "km", "time")
+    assert_array_equal(
+        data.X.T, [[0, 0, 0, 1, 1, 1], km, np.array([28, 55, 1800, 47, 118, 19]) * 60]
+    )
+    assert_array_equal(data.t, 60 * km + [1, 2, 3, 4, 5, 6])
+
+
+def test_merged_cells_that_cannot_be_read_are_not_taken_for_gaps():
+    with pytest.raises(ValueError, match="merged.*Save it as .xlsx"):
+        cu.read_table(ROOT / "tests/saved/merged.ods", "kcal")
+
+
+def test_an_open_text_file_and_a_dataframe():
+    for source in (io.StringIO(CLEAN), FRAME, FRAME.convert_dtypes(), FRAME.astype(str)):
+        assert_array_equal(cu.read_table(source, "price").X, X)
+
+
+def test_a_dataframes_own_types():
+    frame = pd.DataFrame({
+        "ward": pd.Categorical([3, 1, 3, 1]),
+        "wait": pd.to_timedelta([1, 2, None, 6], "min"),
+        "seen": pd.date_range("2024-01-01", periods=4),
+        "paid": [True, False, False, True],
+        7: pd.array([1, 2, 3, 5], "Int64"),
+    }, index=[0, 0, 1, 1])  # fmt: skip
+    before = frame.copy()
+    data = cu.read_table(frame, 7)
+    assert data.feature_names == ("ward=3", "wait", "wait=(missing)", "paid=True")
+    assert data.X.tolist() == [[1, 60, 0, 1], [0, 120, 0, 0], [1, 180, 1, 0], [0, 360, 0, 1]]
+    assert frame.equals(before)
+
+
+def test_lined_up_columns_with_gaps_and_spaces():
+    lines = ["district         sq m  price", "West end         54.5    910", "north                    700",
+             "West end         38.5    820"]  # fmt: skip
+    data = read("\n".join(lines))
+    assert data.feature_names == ("district=West end", "sq m", "sq m=(missing)")
+    assert data.X.tolist() == [[1, 54.5, 0], [0, 46.5, 1], [1, 38.5, 0]]
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("saved", ["utf-8", "utf-8-sig"])
+def test_utf_8_is_never_taken_for_something_else(encoding, saved):
+    content = "CO₂,price\n" + "".join(f"{400 + k * k},{k % 7}\n" for k in range(20))
+    assert read(content.encode(saved), encoding=encoding).feature_names == ("CO₂",)
+
+
+def test_a_table_with_no_header_keeps_its_first_row():
+    bare = CLEAN.partition("\n")[2]
+    assert_array_equal(read(bare, "column 4").X, X)
+    for target in ("price", "1850.5"):
+        with pytest.raises(ValueError, match="No row of names was found.*'column 4'.*header="):
+            read(bare, target)
+
+
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [
+        ("Student:,A. Name\nx,price\n1,5\n2,9\n", 2),
+        ("Student,A. Name\nYear:,2024\n\nx,price\n1,5\n2,9\n", 4),
+        (",Size,,Money\n" + CLEAN, 2),
+        ("country,2019,2020,2021,2022\nChad,5,3,8,1\nPeru,2,9,4,4\n", 1),
+        ("a,b,c\n1,oops,3\n4,5,6\n7,8,1\n2,2,5\n", 1),
+        ("1,2,3,4\n2,4,6,8\n3,6,9,12\n", 0),
+    ],
+)
+def test_the_header_is_found_before_the_target_is_known(content, row):
+    assert read_sheet(io.StringIO(content)).header == row
+
+
+def test_the_header_can_be_given():
+    assert read("1,7\n2,5\n3,4\n", "7", header=1).t.tolist() == [5, 4]
+    assert read("a,7\nb,5\na,4\n", "column 2", header=False).t.tolist() == [7, 5, 4]
+
+
+@pytest.mark.parametrize("place", ["XFD1048576", "CA1000000"])
+def test_a_stray_cell_is_named_without_filling_the_memory(place):
+    book, file = openpyxl.load_workbook(io.BytesIO(workbook(ROWS))), io.BytesIO()
+    book["s1"][place] = " "
+    book.save(file)
+    with pytest.raises(ValueError, match=f"column {place[:-7]} and row {place[-7:]}.*stray"):
+        read(file.getvalue())
+
+
+def test_a_text_file_takes_a_few_times_its_own_size_in_memory():
+    content = FRAME.drop(columns="district").sample(50_000, replace=True, random_state=0) * np.pi
+    file = io.BytesIO(content.to_csv(index=False, sep=";", decimal=",").encode())
+    tracemalloc.start()
+    data = cu.read_table(file, "price")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_allclose(data.t, content.price, rtol=1e-15)
+    assert peak < 6 * file.tell()
+
+
+def test_too_many_numbers(monkeypatch):
+    monkeypatch.setattr(dataset, "MOST_ENTRIES", 15)
+    with pytest.raises(ValueError, match="limit of 15 numbers"):
+        read(CLEAN)
+
+
+def test_the_bundled_tables_with_categories():
+    ames, penguins = cu.load("ames"), cu.load("penguins")
+    assert (ames.X.shape, ames.target_name) == ((500, 234), "sale_price")
+    columns = dict(zip(penguins.feature_names, penguins.X.T))
+    names = ["bill_length_mm", "species=Chinstrap", "species=Gentoo"]
+    alone = cu.least_squares(columns[names[0]], penguins.t).weights[0]
+    within = cu.least_squares(np.transpose([columns[n] for n in names]), penguins.t).weights[0]
+    assert_allclose([alone, within], [-0.085, 0.200], atol=5e-4)
+    assert columns["sex=(missing)"].sum() == 9
 
 
 def test_the_size_limit(tmp_path):
     with open(tmp_path / "huge.csv", "wb") as file:
-        file.truncate(cells.MOST_BYTES + 1)
+        file.truncate(dataset.MOST_BYTES + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         cu.read_table(tmp_path / "huge.csv", "y")
 
@@ -178,7 +320,3 @@ def test_random_tables_come_back_exactly(style, seed):
     ).round(4 + seed)
     data = read(pd.DataFrame(values).add_prefix("c").to_csv(index=False, **style), "c0")
     assert_array_equal(np.c_[data.t, data.X], values)
-
-
-def test_total_can_be_an_ordinary_category():
-    assert len(read("kind,price\npartial,3\ntotal,7\npartial,2\ntotal,9\n").t) == 4

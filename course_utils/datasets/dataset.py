@@ -1,0 +1,93 @@
+"""A table as numbers, with a record of how each of its columns became features."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..numerics.inputs import Array, Indices, Mask, Names
+from ..results.tables import Result, Table
+
+MOST_BYTES = 200_000_000  # of text, or of a workbook once it is unzipped
+MOST_ENTRIES = 50_000_000  # of a table, before and after its categories become columns
+GAP = "(missing)"  # the category of a cell with no value
+
+
+def check_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise ValueError(
+            f"The table is over the limit of {MOST_BYTES // 10**6} MB. Save fewer rows or columns."
+        )
+
+
+def check_entries(count: int) -> None:
+    if count > MOST_ENTRIES:
+        raise ValueError(
+            f"That is over the limit of {MOST_ENTRIES:,} numbers, counting one for each category "
+            "in each row. Use fewer rows or columns."
+        )
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How one column becomes features.
+
+    Categories have `levels`, and get a 0/1 feature for each but the first, which the intercept
+    stands for. A number is its own feature. If it has `gaps`, a 0/1 feature marks them.
+    """
+
+    name: str
+    levels: Names = ()
+    gaps: bool = False
+    unit: str = ""  # typed beside each number
+
+    @property
+    def feature_names(self) -> Names:
+        if self.levels:
+            return tuple(f"{self.name}={level}" for level in self.levels[1:])
+        return (self.name, f"{self.name}={GAP}") if self.gaps else (self.name,)
+
+    def features(self, values: Any) -> list[Array]:
+        """From numbers, or labels. A gap in the numbers gives NaN, and so does an unknown label."""
+        if self.levels:
+            known = np.where(np.isin(values, self.levels), 1, np.nan)
+            return [known * (values == level) for level in self.levels[1:]]
+        return [values, np.isnan(values).astype(float)] if self.gaps else [values]
+
+
+def fill_gaps(X: Array, means: Array) -> Array:
+    """Replace each NaN by its column's mean."""
+    gaps = np.isnan(X)
+    return np.where(gaps, means, X) if gaps.any() else X
+
+
+def known_means(X: Array) -> Array:
+    """The mean of each column's numbers, or 0 if it has none."""
+    known = ~np.isnan(X)
+    return X.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Dataset(Result):
+    """Inputs `X` (N × d) and targets `t` (N), with their names.
+
+    `train` marks the training rows of a published split, or is None. `notes` says what was
+    left out or recoded when the table was read, and `codings` how its columns became `X`.
+    """
+
+    X: Array
+    t: Array
+    feature_names: Names
+    target_name: str = "t"
+    train: Mask | Indices | None = None
+    notes: tuple[str, ...] = ()
+    codings: tuple[Coding, ...] = ()
+
+    def table(self) -> Table:
+        names = [*self.feature_names, f"{self.target_name} (target)"]
+        rows = [
+            (name, column.mean(), column.std(), column.min(), column.max())
+            for name, column in zip(names, [*self.X.T, self.t])
+        ]
+        size = f"Rows: {len(self.t)}. Features: {len(self.feature_names)}."
+        return Table(["column", "mean", "sd", "min", "max"], rows, " ".join([size, *self.notes]))

@@ -1,0 +1,153 @@
+"""Where the table is in a grid: under its header, and above any footnotes."""
+
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from .cells import Cell, is_number, is_word, key, parse, text
+from .columns import as_cells
+from .grids import HEADER_WITHIN, Grid, Rows, filled
+from .text_files import STRAY
+
+REMARK = re.compile(r"[*#†]|[^\W\d][\w ]*:")  # how a line such as "Source: ..." begins
+
+
+def names_held(row: list[Cell], wanted: Sequence[str]) -> int:
+    """How many of the wanted names are in this row."""
+    return len({key(text(cell)) for cell in row} & set(map(key, wanted)))
+
+
+def _numeric_places(rows: Sequence[list[Cell]]) -> list[int]:
+    """The places at which these rows have more numbers than words."""
+    columns = zip_longest(*rows, fillvalue=np.nan)
+    return [j for j, c in enumerate(columns) if sum(map(is_number, c)) > sum(map(is_word, c))]
+
+
+def _tally(row: list[Cell], places: list[int]) -> tuple[int, int]:
+    """How many numbers, and how many words, a row has at these places."""
+    cells = [row[j] for j in places if j < len(row)]
+    return sum(map(is_number, cells)), sum(map(is_word, cells))
+
+
+def find_header(top: Rows, wanted: Sequence[str]) -> int:
+    """The number of the row of names, or 0 if the data have none.
+
+    It is above the first two rows of data, has words where they have numbers, and holds the
+    `wanted` names. Among several such rows it has the most words, and then is the lowest.
+    """
+    numbers, rows = list(top), list(top.values())
+    sample = rows[len(rows) // 2 :][-10:]
+    places, width = _numeric_places(sample), max(map(filled, sample))
+
+    def is_data(row: list[Cell]) -> bool:
+        count, words = _tally(row, places)
+        return 2 * count >= len(places) > 0 == words and not text(row[0]).endswith(":")
+
+    ranks = {}
+    for i, row in enumerate(rows[:HEADER_WITHIN]):
+        held = names_held(row, wanted) if 2 * filled(row) >= width else 0
+        words, following = _tally(row, places)[1], rows[min(i + 1, len(rows) - 1)]
+        if is_data(row):
+            could_be_names = _numbers_are_names(row, following, held > 0)
+        else:
+            could_be_names = held > 0 or (
+                words > 0 and filled(row) >= max(width - 1, min(width, 2))
+            )
+        if could_be_names:
+            ranks[numbers[i]] = (held, words, filled(row), i)
+        if is_data(row) and is_data(following):
+            break
+    if not ranks and not places:
+        return max(numbers[:HEADER_WITHIN], key=lambda number: filled(top[number]))
+    return max(ranks, key=ranks.__getitem__, default=0)
+
+
+def _numbers_are_names(row: list[Cell], following: list[Cell], is_wanted: bool) -> bool:
+    """As years can be: in order and asked for by name, or in even steps unlike the next row's."""
+    steps, next_steps = (
+        np.diff([parse(text(cell), ".") for cell in cells if is_number(cell)])
+        for cells in (row, following)
+    )
+    in_order = bool((steps > 0).all() or (steps < 0).all())
+    return in_order and (
+        is_wanted or (len(steps) > 2 and np.ptp(steps) == 0 < len(set(next_steps)) - 1)
+    )
+
+
+def table_under(grid: Grid, header: int) -> tuple[list[str], pd.DataFrame, list[str]]:
+    """The columns' names, their cells, and notes on the rows that were skipped."""
+    if header and header not in grid.top:
+        raise ValueError(
+            f"header={header!r} is not a row with names in it. Give its number as a spreadsheet "
+            "shows it, counting from 1, or header=False if the columns have no names."
+        )
+    notes, above = [], header
+    if not header:  # skip any title
+        width = max(map(filled, grid.top.values()))
+        above = next(n for n, row in grid.top.items() if 2 * filled(row) > width) - 1
+        notes.append(
+            f"Row {above + 1} was read as data, so the columns are called 'column 1' and so on. "
+            f"If it holds their names, pass header={above + 1}."
+        )
+    elif header > min(grid.top):
+        notes.append(f"The column names are in row {header}. Rows above were skipped.")
+
+    frame = pd.DataFrame({j: as_cells(cells) for j, cells in grid.below(above).items()}, copy=False)
+    frame = frame.dropna(how="all")
+    while len(frame) > 1 and _is_footnote(frame):
+        notes.append(f"Left out row {frame.index[-1]}, which is a footnote.")
+        frame = frame.iloc[:-1]
+    if frame.empty:
+        raise ValueError("There are no rows of data under the column names.")
+
+    used = np.flatnonzero(frame.notna().any())[-1] + 1
+    names = [text(cell) for cell in grid.top[header]] if header else []
+    if not header:
+        names = [f"column {j + 1}" for j in range(used)]
+    elif grid.separator:
+        names = _fit_names(names, frame, used, grid.separator)
+    return names, frame.iloc[:, : len(names)], notes
+
+
+def _is_footnote(frame: pd.DataFrame) -> bool:
+    """Whether the last row has words of its own, and is not shaped like the rows above."""
+    last = frame.iloc[-1].tolist()
+    if not any(is_word(cell) and (frame[j] == cell).sum() == 1 for j, cell in enumerate(last)):
+        return False
+    sample = frame.iloc[:-1].head(20).to_numpy().tolist()
+    places = _numeric_places(sample)
+    count, words = _tally(last, places)
+    is_remark = REMARK.match(text(last[0])) and not any(REMARK.match(text(r[0])) for r in sample)
+    alone = filled(last) == 1 < filled(sample[0])
+    return (
+        bool(is_remark)
+        or words > count + 1
+        or (count == 0 and (alone or words > 0) and len(last) > 1)
+    )
+
+
+def _fit_names(names: list[str], frame: pd.DataFrame, used: int, sep: str) -> list[str]:
+    """The names of a text file's columns, once sure that each cell is under the right one."""
+    while sep == " " and not names[-1]:
+        names = names[:-1]
+    first = frame[0]
+    if used == len(names) + 1 > 2 and first.is_unique and frame[used - 1].notna().mean() > 0.5:
+        counts_rows = list(map(text, first)) == [str(n + 1) for n in range(len(first))]
+        if counts_rows or sep in " \t":
+            names = ["", *names]  # R saves the rows' names with no name above them
+    cells = frame.notna().to_numpy()
+    lengths = cells.shape[1] - cells[:, ::-1].argmax(axis=1)
+    wrong = lengths != len(names) if sep == " " else lengths > len(names)
+    if wrong.any():
+        advice = STRAY.format(sep)
+        if sep == " ":
+            advice = "Between spaces, write NA in each gap, and put quotes round text with a space."
+        i = wrong.argmax()
+        raise ValueError(
+            f"Row {frame.index[i]} has {lengths[i]} cells, but there are {len(names)} column "
+            f"names. {advice}"
+        )
+    return names

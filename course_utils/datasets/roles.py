@@ -1,0 +1,110 @@
+"""Decide what each column is for: numbers, categories, or nothing.
+
+A name alone never removes a column. Its values must look the part too.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..numerics.inputs import Array
+from .cells import DATE, DURATION, UNSAVED, key
+from .columns import Column
+from .dataset import GAP
+
+MOST_CATEGORIES = 50
+NUMBERS, CATEGORIES, LEFT_OUT = "numbers", "categories", "left out"
+
+ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|(.* )?id ?(num|no|nr|code|number)")
+CODE_NAME = re.compile(r"(.* )?(zip|zip ?code|post(al)? ?code|(tele)?phone)( no| number)?")
+ROW_NAME = re.compile(
+    r"(.* )?(#|no|nr)|(unnamed|\.\.\.) \d+( \d+)?|level 0|(row|obs|observation|case|serial|record"
+    r"|subject|patient|student|participant|respondent) ?(names?|num|number)?"
+)
+# These often name a counter, and often a measurement.
+VAGUE_NAME = re.compile(r"(.* )?(\w*(id|nr)|num|number|index|idx|order|seq|entry|code|sample)")
+DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp)( .*)?")
+DATE_SPANS = [(2e4, 6e4), (3e8, 3e9), (3e11, 3e12)]  # a spreadsheet's days, and Unix times
+DATE_DIGITS = ["%Y%m%d", "%y%m%d", "%d%m%Y", "%m%d%Y", "%d%m%y", "%m%d%y", "%Y%m"]
+
+
+class Role(NamedTuple):
+    """`NUMBERS`, `CATEGORIES` or `LEFT_OUT`, and why."""
+
+    kind: str
+    reason: str
+
+
+def suggested_role(column: Column) -> Role:
+    """What a column is used as, unless the reader says otherwise."""
+    if not column.sample:
+        return Role(LEFT_OUT, "empty")
+    if UNSAVED in column.words:
+        return Role(NUMBERS, "formulas with no saved values")
+    if _is_written_dates(column):
+        return Role(LEFT_OUT, "dates or times")
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
+    name = " ".join(re.findall(r"\w+|#|^\.\.\.", key(spaced)))
+    if column.is_numeric and not column.declared:
+        known = column.values[np.isfinite(column.values)]
+        role = Role(NUMBERS, column.measure) if column.measure else _of_numbers(known, name)
+    else:
+        known = column.labels()[column.labels() != GAP]
+        role = _of_labels(set(known), len(known), name)
+    if role.kind != LEFT_OUT and 2 * len(known) < len(column.cells):
+        return Role(LEFT_OUT, "mostly missing")
+    return role
+
+
+def _is_written_dates(column: Column) -> bool:
+    words = [cell for cell in column.sample if isinstance(cell, str)]
+    if any(DURATION.fullmatch(word) and not DATE.fullmatch(word) for word in words):
+        return False  # no clock shows 30:00:00
+    return 2 * sum(bool(DATE.fullmatch(word)) for word in words) > len(column.sample)
+
+
+def _of_numbers(values: Array, name: str) -> Role:
+    if len(values) and DATE_NAME.fullmatch(name) and _could_be_dates(values):
+        return Role(LEFT_OUT, "dates or times")
+    if not len(values) or (values != values.round()).any() or values.min() < 0:
+        return Role(NUMBERS, NUMBERS)
+    n, steps = len(values), np.diff(values)
+    if CODE_NAME.fullmatch(name) and np.median(values) >= 1000:
+        return Role(LEFT_OUT, "an identifier")
+    if ID_NAME.fullmatch(name) and (len(set(values)) > 2 or values.max() > 2):
+        return Role(LEFT_OUT, "an identifier")
+    if ROW_NAME.fullmatch(name) and len(set(values)) == n:
+        return Role(LEFT_OUT, "row numbers")
+    if VAGUE_NAME.fullmatch(name) and len(set(values)) == n:
+        if np.ptp(values) < 2 * n or ((steps > 0).all() and _equally_long(values, 4)):
+            return Role(LEFT_OUT, "row numbers")
+        if _equally_long(values, 8):
+            return Role(LEFT_OUT, "an identifier")
+    if n >= 10 and values[0] <= 1 and (steps == 1).all():
+        return Role(NUMBERS, "numbers that count the rows, which suits a time but not a label")
+    return Role(NUMBERS, NUMBERS)
+
+
+def _could_be_dates(values: Array) -> bool:
+    if any(low <= values.min() and values.max() < high for low, high in DATE_SPANS):
+        return True
+    digits = [f"{value:.15g}" for value in values[:100]]
+    readings = (pd.to_datetime(digits, format=form, errors="coerce") for form in DATE_DIGITS)
+    return values.min() > 1e4 and any(reading.notna().all() for reading in readings)
+
+
+def _equally_long(values: Array, digits: int) -> bool:
+    """Whether these have at least so many digits, and as many as each other but for a leading 0."""
+    shortest, longest = (len(f"{value:.0f}") for value in (values.min(), values.max()))
+    return digits <= shortest and longest <= shortest + (shortest > 8)
+
+
+def _of_labels(levels: set[str], n: int, name: str) -> Role:
+    are_codes = len(levels) > 2 and all(re.search(r"\d", level) for level in levels)
+    if are_codes and (ID_NAME.fullmatch(name) or CODE_NAME.fullmatch(name)):
+        return Role(LEFT_OUT, "an identifier")
+    if len(levels) > MOST_CATEGORIES or len(levels) == n > 2 or 2 * len(levels) > n >= 10:
+        return Role(LEFT_OUT, f"names or free text, with {len(levels)} different values")
+    return Role(CATEGORIES, f"labels, with {len(levels)} different values")

@@ -1,0 +1,118 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+import re
+import warnings
+from itertools import chain, islice
+
+import clevercsv
+import pandas as pd
+from bs4 import UnicodeDammit
+
+from .cells import MISSING_WORDS, is_number, proven_marks
+from .dataset import check_entries
+from .grids import Grid, first_rows, grid_of
+
+SAMPLE = 200_000  # characters
+STRAY = "Look for a stray {!r} in it, or name the separator with sep='...'."
+
+
+def text_grid(raw: bytes, sep: str | None, decimal: str | None, encoding: str | None) -> Grid:
+    """The cells of a text file."""
+    content, notes = _decode(raw, encoding)
+    lines = [line for line in content[:SAMPLE].splitlines() if line.strip()][:60]
+    if not lines:
+        raise ValueError("The file is empty.")
+    sep = _separator(lines) if sep is None else " " if sep == r"\s+" else sep
+    if len(sep) != 1:
+        raise ValueError(f"sep must be one character, such as ',' or ' ', not {sep!r}.")
+    check_entries(content.count(sep) if sep != " " else 0)
+    grid = (sep == " " and _lined_up(content, lines)) or _separated(content.encode(), sep, decimal)
+    grid.notes = notes
+    return grid
+
+
+def _decode(raw: bytes, encoding: str | None) -> tuple[str, list[str]]:
+    notes = []
+    try:
+        if encoding:
+            content = raw.decode(encoding).removeprefix("\ufeff")
+        else:
+            decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"])
+            content, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+            if not used.startswith("utf"):
+                notes.append(f"Read as {used} text. If names look wrong, pass encoding='...'.")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(f"encoding={encoding!r} does not suit this file: {error}.") from None
+    if "\0" in content or content.lstrip().startswith(("%PDF", "<?xml", "<!", "<html", '{"', "[{")):
+        raise ValueError(
+            "This file is neither a workbook nor rows of plain text. It may be a picture, a PDF, a "
+            "web page or JSON, or hold NUL characters. Save the table as 'CSV UTF-8' or as .xlsx."
+        )
+    return content, notes
+
+
+def _separator(lines: list[str]) -> str:
+    dialect = clevercsv.Sniffer().sniff("\n".join(lines), delimiters=[",", ";", "\t", "|", " "])
+    sep = dialect.delimiter if dialect else ""
+    split = [words for line in lines if len(words := line.split()) > 1]
+    if sep == " " and 2 * sum(any(map(is_number, words)) for words in split) < len(lines):
+        return ","  # one column, with spaces in its text
+    return sep or ","
+
+
+def _lined_up(content: str, lines: list[str]) -> Grid | None:
+    """Columns at fixed places, where gaps and names with spaces make the words hard to count."""
+    if len({len(line.split()) for line in lines}) == 1 or "  " not in content or '"' in content:
+        return None
+    frame = pd.read_fwf(
+        io.StringIO(content, newline=None),
+        header=None, dtype=str, na_filter=False, skip_blank_lines=False, infer_nrows=len(content),
+    )  # fmt: skip
+    run_together = frame.stack().str.contains(r"  |\d -?\d+(?:[.,]\d+)?(?: |$)").any()
+    return None if run_together else grid_of(frame.to_numpy().tolist())
+
+
+def _separated(raw: bytes, sep: str, decimal: str | None) -> Grid:
+    def opened() -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(raw), encoding="utf-8")
+
+    def records(lines: io.TextIOWrapper, strict: bool = False) -> "csv.Reader":
+        return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=strict)
+
+    def below(number: int) -> pd.DataFrame:
+        # Where the decimal mark is in doubt, pandas is given one that never occurs.
+        mark = decimal or proven or ("." if sep == "," else "\x01")
+        missing = ["", *MISSING_WORDS, "nan"] if sep != " " else [""]
+        footer = raw[-2000:].splitlines()[-5:]
+        width = max(*map(len, top.values()), *(line.count(sep.encode()) + 1 for line in footer))
+        check_entries(width * raw.count(b"\n") if sep != " " else 0)
+        lines = opened()
+        list(islice(records(lines), number))
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                frame = pd.read_csv(
+                    lines, sep=sep, decimal=mark, names=range(width), skipinitialspace=True,
+                    skip_blank_lines=False, keep_default_na=False, na_values=missing,
+                )  # fmt: skip
+        except pd.errors.ParserError as error:
+            raise _fault(str(error), number, sep) from None
+        return frame.set_axis(frame.index + number + 1)
+
+    try:
+        top = first_rows(records(opened()))
+    except csv.Error as error:
+        raise _fault(str(error), 0, sep) from None
+    marks = proven_marks(chain(*list(top.values())[-20:]))
+    proven = marks.pop() if len(marks) == 1 else None
+    return Grid(top, below, sep, proven)
+
+
+def _fault(error: str, skipped: int, sep: str) -> ValueError:
+    """A parser's complaint, with rows numbered as in the file."""
+    if long := re.search(r"line (\d+), saw (\d+)", error):
+        return ValueError(f"Row {skipped + int(long[1])} has {long[2]} cells. {STRAY.format(sep)}")
+    start = re.search(r"starting at row (\d+)", error)
+    where = f"Row {skipped + int(start[1]) + 1}" if start else "A row near the top"
+    return ValueError(f"{where} has a quotation mark that is never closed. Close or delete it.")

@@ -1,0 +1,170 @@
+"""Which rows and columns of a table are data, and what becomes of its gaps."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import course_utils as cu
+
+N = 24
+COUNT = np.arange(1, N + 1)
+SHUFFLED = np.random.default_rng(0).permutation(COUNT)
+
+
+def shops(seed=0):
+    rng = np.random.default_rng(seed)
+    return pd.DataFrame({
+        "region": np.repeat(["east", "north", "west"], N // 3),
+        "staff": rng.integers(2, 40, N),
+        "area": rng.uniform(20, 300, N).round(1),
+        "sales": rng.uniform(50, 900, N).round(2),
+    })  # fmt: skip
+
+
+def read(*parts, **options):
+    content = pd.concat(parts).to_csv(index=False)
+    return cu.read_table(io.StringIO(content), "sales", **options)
+
+
+def summary(frame, label, statistic, digits=2):
+    numbers = frame.drop(columns="region").agg(statistic).round(digits)
+    return pd.DataFrame([{"region": label, **numbers}])
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ({"Total": "sum"}, {}),
+        ({"All shops": "sum"}, {"Mean": "mean"}),
+        ({}, {"Average": "mean", "Std dev": "std"}),
+        ({}, {"n": "count", "Min": "min", "Median": "median", "Max": "max", "S.D.": "std"}),
+        ({}, {"Summe": "sum", "Mittelwert": "mean", "Standardabweichung": "std"}),
+        ({"合計": "sum"}, {}),
+        ({}, {"": "mean"}),
+    ],
+)
+def test_summary_rows_are_left_out(above, below, seed):
+    frame = shops(seed)
+    top, bottom = ([summary(frame, *item) for item in rows.items()] for rows in (above, below))
+    assert_array_equal(read(*top, frame, *bottom).t, frame.sales)
+
+
+@pytest.mark.parametrize("first", [False, True])
+@pytest.mark.parametrize(("label", "statistic"), [("{} total", "sum"), ("Average", "mean")])
+def test_each_groups_summary_is_left_out(label, statistic, first):
+    frame, parts = shops(), []
+    for name, group in frame.groupby("region"):
+        pair = [group, summary(group, label.format(name), statistic)]
+        parts += reversed(pair) if first else pair
+    assert_array_equal(read(*parts, summary(frame, "Grand total", "sum")).t, frame.sales)
+
+
+def test_a_total_that_no_longer_adds_up():
+    frame = shops()
+    assert_array_equal(read(frame[:15], summary(frame, "Total", "sum")).t, frame.sales[:15])
+
+
+@pytest.mark.parametrize("label", ["Average", "Total", "Max", "SD", "Mean Girls"])
+@pytest.mark.parametrize("rows", [[N - 1], [0], [3, 9, 10, N - 1]])
+def test_a_real_row_with_such_a_label_stays(label, rows):
+    frame = shops()
+    frame.loc[rows, "region"] = label
+    assert_array_equal(read(frame).t, frame.sales)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_small_whole_numbers_are_not_summaries_by_accident(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(12, 200)
+    frame = pd.DataFrame(rng.integers(1, 6, (n, 3)), columns=["a", "b", "sales"])
+    frame["rating"] = rng.choice(["Poor", "Average", "Good"], n)
+    assert len(read(frame).t) == n
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("has_phone", COUNT % 2),
+        ("has_id", COUNT % 2),
+        ("Phone", SHUFFLED % 9),
+        ("phone", ["yes", "no"] * 12),
+        ("ID", SHUFFLED * 0.25),
+        ("Order", COUNT % 3),
+        ("cell number", SHUFFLED**2),
+        ("bid", SHUFFLED * 37),
+        ("flowering date", 100 + SHUFFLED),
+        ("sales to date", SHUFFLED * 10_007 + 100_000),
+        ("year", 1990 + COUNT),
+        ("day", COUNT),
+        ("status", ["1. Single", "2. Married"] * 12),
+        ("place", ["Market 1", "Market 2", "Junction 3"] * 8),
+        ("month", ["May", "June"] * 12),
+        ("ages", ["10-19", "20-29"] * 12),
+    ],
+)
+def test_real_columns_stay(name, values):
+    assert read(shops().assign(**{name: values})).feature_names[-1].startswith(name)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        *((name, COUNT) for name in ["row.names", "Order", "idnum", "S.No", "#", "...1", ""]),
+        ("Unnamed: 0", SHUFFLED**2),
+        ("patient_id", COUNT // 3),
+        ("PatientID", [f"P{k // 3}" for k in COUNT]),
+        ("PID", 526_301_100 + SHUFFLED**4),
+        ("student", SHUFFLED * 37),
+        ("phone", 5_550_000 + SHUFFLED),
+        ("zip", 50_010 + COUNT % 4),
+        ("date", 45_000 + COUNT),
+        ("saleDate", 20_240_100 + COUNT),
+        *(("when", [form] * 12 + [form.replace("2", "1")] * 12) for form in
+          ["2024-01-05", "5/1/2024", "2 March 2024", "Sept 2, 2024", "12:30", "12:30:00"]),
+    ],
+)  # fmt: skip
+def test_counters_identifiers_and_dates_go(name, values):
+    assert_array_equal(read(shops().assign(**{name: values})).X, read(shops()).X)
+
+
+def test_a_column_that_was_left_out_can_be_asked_for():
+    frame = shops().assign(Order=COUNT, start=["01:00:30", "13:00:00"] * 12)
+    assert read(frame, features=["order", "start"]).X[:2].tolist() == [[1, 3630], [2, 46800]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "levels"),
+    [
+        (["AA", "Aa", "aa"], {}, 3),
+        (["AA", "Aa", "aa", "unknown"], {}, 4),
+        (["AABB", "AaBb", "aabb", "none"], {}, 4),
+        (["Yes", "yes", "NO", "no"], {}, 2),
+        (["CO", "Co", "Ni"], {"categories": ["kind"]}, 3),
+    ],
+)
+def test_letter_case_separates_codes_but_not_words(labels, options, levels):
+    data = read(shops().assign(kind=np.resize(labels, N)), features=["kind"], **options)
+    assert len(data.feature_names) == levels - 1
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "n/a", "***", "..", "-", "#DIV/0!"])
+def test_a_missing_number_is_filled_and_marked(gap):
+    frame = shops()
+    area = frame.area.astype(object).mask(COUNT <= 2, gap)
+    data = read(frame.assign(area=area), features=["area"])
+    assert data.feature_names == ("area", "area=(missing)")
+    assert_allclose(data.X[:, 0], [frame.area[2:].mean()] * 2 + list(frame.area[2:]))
+    assert_array_equal(data.X[:, 1], COUNT <= 2)
+
+
+def test_a_missing_category_is_a_category_and_only_a_missing_target_costs_its_row():
+    frame = shops().assign(garage=["NA", "brick", "None"] * 8)
+    frame.loc[5, "sales"] = np.nan
+    data = read(frame, features=["garage"])
+    assert data.feature_names == ("garage=None", "garage=(missing)")
+    assert data.X.sum(axis=0).tolist() == [7, 8]
+    assert len(read(frame, missing="drop").t) == 15
