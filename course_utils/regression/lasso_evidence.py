@@ -20,9 +20,10 @@ from numpy.typing import ArrayLike
 
 from ..numerics.centring import Centred, centre
 from ..numerics.compression import compress
-from ..numerics.inputs import Array, Mask, as_count, as_lams
+from ..numerics.inputs import EPS, Array, Mask, as_count, as_lams, as_number
 from ..numerics.progress import progress
 from ..numerics.rounding import fits_exactly
+from ..numerics.sites import posterior_solver
 from ..numerics.svd import svd, unreachable_rss
 from ..numerics.tails import laplace_moments
 from ..results.edges import warn_of_edge
@@ -31,9 +32,11 @@ from ..results.scores import Evidence
 from ..results.tables import Table
 from .evidence import as_beta, gaussian_constant, ridge_evidence
 
-DAMPING = 0.5  # the share of each proposed change that is made
+DAMPING = 0.5  # the share of each proposed change that is made, once whole changes overshoot
 TOLERANCE = 1e-5  # on the mismatch of moments, in posterior standard deviations
 SITE_FLOOR = 1e-7  # a site's least precision, as a share of its cavity's
+STEPS_PER_DECADE = 7  # of the default grid
+FLAT = 5e-5  # nats. A smaller rise in one step of the grid is not followed.
 BATCH_ENTRIES = 2_000_000  # limits the memory of the λs that are iterated together
 
 
@@ -70,28 +73,6 @@ class LassoEvidence(Evidence):
         return table
 
 
-def _gaussian_posterior(data: Centred, p: Array, h: Array) -> tuple[Array, Array, Array]:
-    """For A = ΦᵀΦ + diag(p): the mean A⁻¹(Φᵀt + h), the diagonal of p·A⁻¹, and log det(A/p).
-
-    That diagonal is the prior's share of each weight's posterior precision.
-    """
-    n, m = data.Phi.shape
-    root = np.sqrt(p)
-    scaled = data.Phi / root[:, None, :]
-    if m <= n:  # factorise the M columns of [Φ/√p; I]
-        Q, R = np.linalg.qr(np.hstack([scaled, np.broadcast_to(np.eye(m), (len(p), m, m))]))
-        inverse = Q[:, n:]  # of R
-        rotated = data.t @ Q[:, :n] + np.einsum("lj,ljk->lk", h / root, inverse)
-        mean = np.einsum("ljk,lk->lj", inverse, rotated) / root
-        share = np.einsum("ljk,ljk->lj", inverse, inverse)
-    else:  # the same with rows and columns swapped, which is cheaper when M > N
-        Q, R = np.linalg.qr(np.hstack([scaled.mT, np.broadcast_to(np.eye(n), (len(p), n, n))]))
-        rotated = np.einsum("li,lik->lk", data.t - (h / p) @ data.Phi.T, Q[:, m:])
-        mean = h / p + np.einsum("ljk,lk->lj", Q[:, :m], rotated) / root
-        share = 1 - np.einsum("ljk,ljk->lj", Q[:, :m], Q[:, :m])
-    return mean, share, 2 * np.log(abs(np.diagonal(R, axis1=1, axis2=2))).sum(axis=1)
-
-
 def _propagate(data: Centred, lams: Array, start: float, estimate: bool, sweeps: int) -> Array:
     """Run EP. Each row of the result holds log evidence, β, M means and M standard deviations."""
     m = data.Phi.shape[1]
@@ -100,31 +81,35 @@ def _propagate(data: Centred, lams: Array, start: float, estimate: bool, sweeps:
     beta = np.full_like(lam, start)
     p = np.tile(beta * lam**2 / 2, m)  # the Gaussian with the prior's own variance
     h = np.zeros_like(p)
+    step, last_miss = np.ones_like(lam), np.full_like(lam, np.inf)
+    gaussian_posterior = posterior_solver(data)
     for _ in progress(iter(range(sweeps)), "EP sweeps"):
-        mean, share, log_det = _gaussian_posterior(data, p, h)
+        mean, share, log_det = gaussian_posterior(p, h)  # share: the prior's, of the precision
         share = np.clip(share, 1e-300, 1 - 1e-12)
-        fitted = mean @ data.Phi.T
-        residuals = data.t - fitted
-        rss = (residuals**2).sum(axis=1)
+        rss = ((data.t - mean @ data.Phi.T) ** 2).sum(axis=1)
+        slope = p * mean - h  # Φᵀ(t - Φw), without that form's rounding when the fit is close
 
-        # 1. The cavity. Its slope at the mean is the likelihood's, Φᵀ(t - Φw).
+        # 1. The cavity. Its slope at the mean is the likelihood's.
         cavity_p = p * (1 - share) / share
-        cavity_h = cavity_p * mean + (p * mean - h)
+        cavity_h = cavity_p * mean + slope
         # 2. The exact moments with the true prior put back.
-        log_mass, new_mean, variance = laplace_moments(beta * lam, beta * cavity_p, beta * cavity_h)
+        moments = laplace_moments(beta * lam, beta * cavity_p, beta * cavity_h)
+        log_mass, new_mean, variance, mean_sign = moments
 
         old_variance = share / (beta * p)
         new_beta = beta
         if estimate:  # where the evidence's slope in β is 0
-            explained = rss + 2 * (fitted * residuals).sum(axis=1)  # ‖t‖² - ‖Φw‖²
+            explained = rss + 2 * (mean * slope).sum(axis=1)  # ‖t‖² - ‖Φw‖²
             ratio = (data.dimension + (1 - share).sum(axis=1))[:, None] / beta
             new_beta = beta * ratio / np.clip(explained[:, None], ratio / 10, ratio * 10)
-        mismatch = abs(new_mean - mean) / np.sqrt(variance) + abs(variance / old_variance - 1)
-        done = mismatch.max(axis=1, initial=0) + abs(new_beta / beta - 1)[:, 0] < TOLERANCE
+        shift = np.maximum(abs(new_mean - mean) - 10 * EPS * abs(mean), 0)  # beyond rounding
+        mismatch = shift / np.sqrt(variance) + abs(variance / old_variance - 1)
+        miss = mismatch.max(axis=1, initial=0, keepdims=True) + abs(new_beta / beta - 1)
+        done = miss[:, 0] < TOLERANCE
 
         if done.any():
             # The Gaussian model's evidence, corrected by (cavity × prior) / (cavity × site).
-            correction = log_mass - beta * (cavity_h - cavity_p * mean / 2) * mean
+            correction = log_mass + beta * slope**2 / (2 * cavity_p)
             log_evidence = (
                 gaussian_constant(data, beta[:, 0])
                 - (beta[:, 0] * rss + log_det) / 2
@@ -137,10 +122,13 @@ def _propagate(data: Centred, lams: Array, start: float, estimate: bool, sweeps:
 
         # 3. The sites that match those moments.
         new_p = np.maximum(1 / (beta * variance) - cavity_p, SITE_FLOOR * cavity_p)
-        new_h = new_mean * (new_p + cavity_p) - cavity_h
-        p, h = p + DAMPING * (new_p - p), h + DAMPING * (new_h - h)
-        beta = beta * (new_beta / beta) ** DAMPING
-        rows, lam, beta, p, h = (values[~done] for values in (rows, lam, beta, p, h))
+        new_h = new_p * new_mean - lam * mean_sign  # its slope there is the prior's, on average
+        step[miss > last_miss] = DAMPING
+        p, h = p + step * (new_p - p), h + step * (new_h - h)
+        beta = beta * (new_beta / beta) ** step
+        rows, lam, beta, p, h, step, last_miss = (
+            values[~done] for values in (rows, lam, beta, p, h, step, miss)
+        )
     return results
 
 
@@ -152,15 +140,19 @@ def lasso_evidence(
     *,
     intercept: bool = True,
     standardize: bool = False,
+    decades: float = 2,
     max_sweeps: int = 500,
 ) -> LassoEvidence:
     """log ∫ p(t | w, β) Πⱼ (λβ/2) exp(-λβ|wⱼ|) dw, by expectation propagation.
 
     It is exact for one column and for orthogonal columns. The intercept, `lams` and `beta` are
-    treated as in `ridge_evidence`. A λ that has not converged after `max_sweeps` gets a warning.
+    treated as in `ridge_evidence`. The default grid reaches `decades` to each side of a first
+    guess, and further if the peak is there: 0 finds the peak alone, and soonest. A λ that has not
+    converged after `max_sweeps` gets a warning.
     """
     data = compress(centre(Phi, t, intercept, standardize), always=True)
     beta, sweeps = as_beta(beta, data), as_count(max_sweeps, "max_sweeps")
+    reach = max(1, round(STEPS_PER_DECADE * min(as_number(decades, "decades"), 12)))
     if beta is None and lams is None:
         _require_noise(data)
     gaussian = ridge_evidence(Phi, t, None, beta, intercept=intercept, standardize=standardize)
@@ -173,7 +165,10 @@ def lasso_evidence(
         ])  # fmt: skip
 
     if lams is None:  # start from the Laplace prior that has the variance of ridge's best prior
-        grid, results = _search(evaluate, np.sqrt(2 * gaussian.best_lam / gaussian.best_beta))
+        start = np.sqrt(2 * gaussian.best_lam / gaussian.best_beta)
+        grid, results = _search(evaluate, start, reach)
+        if reach < STEPS_PER_DECADE and np.isnan(results).any():  # a failure can end a short climb
+            grid, results = _search(evaluate, start, 2 * STEPS_PER_DECADE)
     else:
         grid = as_lams(lams, positive=True)
         results = evaluate(grid)
@@ -199,24 +194,30 @@ def _require_noise(data: Centred) -> None:
     U, s, V = svd(data)
     w = (V / s) @ (U.T @ data.t)
     if len(s) < data.dimension and fits_exactly(data, w, unreachable_rss(data, U)):
+        j = int(np.argmax(abs(w) * data.lengths))
+        name = repr(data.feature_names[j]) if data.feature_names else f"column {j} (from 0)"
         raise ValueError(
             "The columns fit t exactly, so the evidence grows without limit as the noise shrinks. "
-            "Check whether a feature gives the target away, or pass beta."
+            f"Check whether {name}, which does the most, gives the target away, or pass beta."
         )
 
 
-def _search(evaluate: Callable[[Array], Array], start: float) -> tuple[Array, Array]:
-    """A falling grid around `start` that holds the evidence's peak, and the results on it."""
-    step = 10 ** (-1 / 7)
-    grid = start * step ** np.arange(-14, 15)
+def _search(evaluate: Callable[[Array], Array], start: float, reach: int) -> tuple[Array, Array]:
+    """A falling grid that holds the evidence's peak, and the results on it.
+
+    It has `reach` steps on each side of `start`, and as many again while one end still rises.
+    """
+    step = 10 ** (-1 / STEPS_PER_DECADE)
+    grid = start * step ** np.arange(-reach, reach + 1)
     results = evaluate(grid)
-    for _ in range(10):  # widen it by two decades while the evidence still rises towards an end
+    end, rise = (reach + 1) // 2, FLAT * reach**2
+    while len(grid) < 24 * STEPS_PER_DECADE:
         values = np.nan_to_num(results[:, 0], nan=-np.inf)
-        if values[-1] > values[:-7].max() + 0.01:
-            more = grid[-1] * step ** np.arange(1, 15)
+        if values[-1] > values[:-end].max() + rise:
+            more = grid[-1] * step ** np.arange(1, reach + 1)
             grid, results = np.append(grid, more), np.vstack([results, evaluate(more)])
-        elif values[0] > values[7:].max() + 0.01:
-            more = grid[0] * step ** np.arange(-14, 0)
+        elif values[0] > values[end:].max() + rise:
+            more = grid[0] * step ** np.arange(-reach, 0)
             grid, results = np.append(more, grid), np.vstack([evaluate(more), results])
         else:
             break

@@ -6,6 +6,8 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import course_utils as cu
+from course_utils.numerics.centring import centre
+from course_utils.numerics.sites import posterior_solver
 from course_utils.numerics.tails import laplace_moments
 
 pytestmark = pytest.mark.filterwarnings("ignore::course_utils.GridEdgeWarning")
@@ -88,7 +90,9 @@ def test_laplace_moments(rate, shift):
         mpmath.quad(lambda w, k=k: w**k * mpmath.exp(-rate * abs(w) - w**2 / 2 + shift * w), pieces)
         for k in range(3)
     )
-    expected = [mpmath.log(mass * rate / 2), first / mass, second / mass - (first / mass) ** 2]
+    expected = [mpmath.log(mass * rate / 2) - shift**2 / 2, first / mass]
+    expected.append(second / mass - (first / mass) ** 2)
+    expected.append((shift - first / mass) / rate)  # the mean sign, by parts
     found = laplace_moments(*np.array([[rate], [1.0], [shift]]))
     assert_allclose(np.ravel(found), np.array(expected, dtype=float), rtol=1e-8, atol=1e-14)
 
@@ -190,3 +194,56 @@ def test_it_says_when_it_has_not_converged():
         partly = cu.lasso_evidence(*polynomial(14), [1e9, 1e-3], 0.25, max_sweeps=5)
     assert partly.converged.tolist() == [True, False]
     assert partly.best_lam == 1e9
+
+
+@pytest.mark.parametrize("shape", [(50, 30), (20, 30), (8, 30), (30, 5)])
+@pytest.mark.parametrize("copies", [False, True])
+@mpmath.workdps(40)
+def test_each_route_to_the_gaussian_posterior(shape, copies):
+    """With a copied column and tiny penalties, ΦᵀΦ is too nearly singular to be factorised."""
+    Phi, t = noisy(*shape)
+    rng = np.random.default_rng(0)
+    p, h = rng.uniform(0.1, 10, (2, 1, shape[1]))
+    if copies:
+        Phi[:, 1], p[:, :2], h[:, :2] = Phi[:, 0], 1e-12, 0
+    mean, share, log_det = posterior_solver(centre(Phi, t, intercept=False))(p, h)
+    exact = mpmath.matrix(Phi.tolist())
+    A = exact.T * exact + mpmath.diag(p[0].tolist())
+    inverse = np.array((A**-1).tolist())
+    pull = np.array((exact.T * mpmath.matrix(t.tolist())).tolist())[:, 0] + h[0]
+    assert_allclose(Phi @ mean[0], Phi @ (inverse @ pull).astype(float), rtol=1e-6)
+    assert_allclose(share[0], (p[0] * inverse.diagonal()).astype(float), rtol=1e-6)
+    assert_allclose(log_det, float(mpmath.log(mpmath.det(A))) - np.log(p).sum(), rtol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_climbing_finds_the_peak_of_the_whole_curve(seed):
+    rng = np.random.default_rng(seed)
+    Phi = rng.normal(size=(rng.integers(20, 80), rng.integers(2, 40)))
+    t = Phi[:, :2] @ [3, -1] + 10.0 ** rng.integers(-2, 1) * rng.normal(size=len(Phi))
+    whole, climbed = (cu.lasso_evidence(Phi, t, decades=decades) for decades in (3, 0))
+    assert len(climbed.lams) < len(whole.lams)
+    assert_allclose(climbed.best_lam, whole.best_lam, rtol=1e-4)
+
+
+def test_the_column_that_gives_t_away_is_named():
+    Phi, t = noisy(30, 3)
+    with pytest.raises(ValueError, match="column 3 .*gives the target away"):
+        cu.lasso_evidence(np.c_[Phi, 2 * t], t)
+
+
+@pytest.mark.parametrize("noise", [1e-4, 1e-7])
+def test_it_converges_when_the_fit_is_all_but_exact(noise):
+    Phi, errors = noisy(50, 6)
+    t = Phi @ [30, -10, 0, 0, 5, 0] + noise * (errors % 1)
+    found = cu.lasso_evidence(Phi, t)
+    assert found.converged.all()
+    # The likelihood is so sharp that the prior is constant across it, so the integral is Gaussian.
+    beta, w = (50 - 7) / cu.project(Phi, t).rss, cu.least_squares(Phi, t).weights
+    gram = 49 * np.cov(Phi.T)
+    log_likelihood = (
+        43 / 2 * (np.log(beta / (2 * np.pi)) - 1) - np.log(50 * np.linalg.det(gram)) / 2
+    )
+    log_prior = stats.laplace.logpdf(w, scale=abs(w).mean()).sum()
+    assert_allclose(found.best_beta, beta, rtol=0.01)
+    assert_allclose(found.best_log_evidence, log_likelihood + log_prior, atol=0.01)
