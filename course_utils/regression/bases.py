@@ -2,11 +2,14 @@
 
 A basis learns what it needs (a range, centres, knots) from the training inputs, once. Calling
 it on any inputs then gives their rows of Φ. There is no column of ones: fits have an intercept.
+
+Made without inputs, a basis waits for `fit`, and so can be a step in a scikit-learn Pipeline.
 """
 
 from abc import ABC, abstractmethod
 from itertools import product
 from math import comb
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,21 +39,65 @@ def _within_limit(size: int) -> int:
 class Basis(ABC):
     """The part that all bases share. `size` is M, the number of basis functions."""
 
-    def __init__(self, x: ArrayLike, size: int) -> None:
-        inputs = as_matrix(x, "x")
-        self.size, self._names = _within_limit(size), column_names(x)
+    def __init__(self, x: ArrayLike | None, **settings: Any) -> None:
+        self._settings = settings
+        if x is not None:
+            self.fit(x)
+
+    def fit(self, x: ArrayLike, t: Any = None) -> Self:
+        """Learn from these training inputs, in place of any before. `t` is not used."""
+        inputs, self._names = as_matrix(x, "x"), column_names(x)
         self.low, self.high = inputs.min(axis=0), inputs.max(axis=0)
+        self.size = _within_limit(self._learn(inputs, **self._settings))
+        return self
 
     def __call__(self, x: ArrayLike) -> Array:
         """The design: Φ[n, j] = φⱼ(xₙ)."""
+        if not self.__sklearn_is_fitted__():
+            raise ValueError("This basis has seen no training inputs. Call its fit(x) first.")
         return self._evaluate(as_new_rows(x, len(self.low), self._names, "x"))
 
     def __repr__(self) -> str:
+        if not self.__sklearn_is_fitted__():
+            settings = ", ".join(f"{name}={value!r}" for name, value in self._settings.items())
+            return f"{type(self).__name__}({settings})"
         return f"{type(self).__name__} with {self.size} functions"
+
+    # The names by which scikit-learn uses a basis
+
+    transform = __call__
+
+    def fit_transform(self, x: ArrayLike, t: Any = None) -> Array:
+        return self.fit(x)(x)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return dict(self._settings)
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change settings. They take effect at the next `fit`."""
+        if unknown := settings.keys() - self._settings.keys():
+            raise ValueError(f"There is no setting {unknown.pop()!r}, only {list(self._settings)}.")
+        self._settings |= settings
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        return np.array([f"φ{j + 1}" for j in range(self.size)], dtype=object)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "size")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags, TransformerTags
+
+        return Tags(None, TargetTags(required=False), TransformerTags())
 
     def _unit(self, x: Array) -> Array:
         """Map the training range onto [0, 1]."""
         return (x - self.low) / np.where(self.high > self.low, self.high - self.low, 1.0)
+
+    @abstractmethod
+    def _learn(self, x: Array, *args: Any, **kwargs: Any) -> int:
+        """Take in the settings and the training inputs, and return M."""
 
     @abstractmethod
     def _evaluate(self, x: Array) -> Array: ...
@@ -69,10 +116,14 @@ class PolynomialBasis(Basis):
         If True, u is x with its training range mapped onto [-1, 1]. If False, u = x.
     """
 
-    def __init__(self, x: ArrayLike, degree: int, *, rescale: bool = True) -> None:
-        d, degree = as_matrix(x, "x").shape[1], as_count(degree, "degree", 0)
-        super().__init__(x, comb(d + _within_limit(degree), d) - 1)
-        self.degree, self.rescale = degree, rescale
+    def __init__(
+        self, x: ArrayLike | None = None, degree: int = 2, *, rescale: bool = True
+    ) -> None:
+        super().__init__(x, degree=degree, rescale=rescale)
+
+    def _learn(self, x: Array, degree: int, rescale: bool) -> int:
+        self.degree, self.rescale = _within_limit(as_count(degree, "degree", 0)), rescale
+        return comb(x.shape[1] + self.degree, self.degree) - 1
 
     def _evaluate(self, x: Array) -> Array:
         u = 2 * self._unit(x) - 1 if self.rescale else x
@@ -104,20 +155,23 @@ class GaussianBasis(Basis):
 
     def __init__(
         self,
-        x: ArrayLike,
+        x: ArrayLike | None = None,
         count: int = 10,
         *,
         centres: str | ArrayLike = "grid",
         width: float | None = None,
         seed: int = 0,
     ) -> None:
-        inputs = as_matrix(x, "x")
+        super().__init__(x, count=count, centres=centres, width=width, seed=seed)
+
+    def _learn(self, x: Array, count: int, centres: Any, width: float | None, seed: int) -> int:
         if isinstance(centres, str):
-            self.centres = _place_centres(inputs, centres, as_count(count, "count"), seed)
+            self.centres = _place_centres(x, centres, as_count(count, "count"), seed)
         else:
-            self.centres = as_new_rows(centres, inputs.shape[1], column_names(x), "centres").copy()
-        super().__init__(x, len(self.centres))
+            self.centres = as_new_rows(centres, x.shape[1], self._names, "centres").copy()
+        size = _within_limit(len(self.centres))
         self.width = self._spacing() if width is None else as_number(width, "width", positive=True)
+        return size
 
     def _spacing(self) -> float:
         from scipy.spatial import KDTree
@@ -163,10 +217,15 @@ class SplineBasis(Basis):
     polynomials carry on.
     """
 
-    def __init__(self, x: ArrayLike, count: int = 10, *, degree: int = 3) -> None:
+    def __init__(self, x: ArrayLike | None = None, count: int = 10, *, degree: int = 3) -> None:
+        super().__init__(x, count=count, degree=degree)
+
+    def _learn(self, x: Array, count: int, degree: int) -> int:
+        as_vector(x, "x")
         self.degree = as_count(degree, "degree", 0)
-        super().__init__(as_vector(x, "x"), as_count(count, "count", degree + 1))
-        self._knots = np.pad(np.linspace(0, 1, count - degree + 1), degree, mode="edge")
+        size = _within_limit(as_count(count, "count", degree + 1))
+        self._knots = np.pad(np.linspace(0, 1, size - degree + 1), degree, mode="edge")
+        return size
 
     def _evaluate(self, x: Array) -> Array:
         from scipy.interpolate import BSpline
@@ -181,9 +240,13 @@ class HaarBasis(Basis):
     ψ is +1 on [0, ½) and -1 on [½, 1). Outside the training range the end values carry on.
     """
 
-    def __init__(self, x: ArrayLike, levels: int = 3) -> None:
-        self.levels = as_count(levels, "levels")
-        super().__init__(as_vector(x, "x"), 2 ** _within_limit(self.levels) - 1)
+    def __init__(self, x: ArrayLike | None = None, levels: int = 3) -> None:
+        super().__init__(x, levels=levels)
+
+    def _learn(self, x: Array, levels: int) -> int:
+        as_vector(x, "x")
+        self.levels = _within_limit(as_count(levels, "levels"))
+        return 2**self.levels - 1
 
     def _evaluate(self, x: Array) -> Array:
         u = np.clip(self._unit(x), 0, np.nextafter(1, 0))

@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 from known import bundled
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
 
 import course_utils as cu
 
@@ -85,3 +88,32 @@ def test_bias_and_variance_match_their_formulas():
 def test_training_error_follows_one_minus_m_over_n():
     curve = cu.learning_curve(2, [6, 30], samples=8000)
     assert_allclose(curve.train_error, [2, 3.6], rtol=0.03)
+
+
+@pytest.mark.parametrize(
+    ("basis", "setting"),
+    [
+        (cu.PolynomialBasis, "degree"),
+        (cu.GaussianBasis, "count"),
+        (cu.SplineBasis, "count"),
+        (cu.HaarBasis, "levels"),
+    ],
+)
+def test_a_basis_in_a_pipeline_learns_inside_each_fold(basis, setting):
+    x, t = cu.running_example(60)
+    folds, sizes = list(cu.forward_splits(60, 2)), [4, 5]
+
+    def by_hand(x, t, size):
+        functions = basis(x, size)
+        fit = cu.ridge(functions(x), t, 1)
+        return lambda new: fit.predict(functions(new))
+
+    expected = cu.cross_validate(by_hand, x, t, sizes, folds).mse
+    for step in (basis(), basis(x)):
+        pipeline, grid = Pipeline([("basis", step), ("fit", Ridge())]), {f"basis__{setting}": sizes}
+        search = GridSearchCV(pipeline, grid, cv=folds, scoring="neg_mean_squared_error")
+        assert_allclose(-search.fit(x[:, None], t).cv_results_["mean_test_score"], expected)
+    front = search.best_estimator_[:-1]
+    assert front.transform(x[:, None]).shape == (60, len(front.get_feature_names_out()))
+    with pytest.raises(ValueError, match="fit\\(x\\) first"):
+        basis()(x)
