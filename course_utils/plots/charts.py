@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..numerics.inputs import Array, as_points, as_vector, require_same_rows
 from . import style
+from .labels import plain_ticks, short_names
 from .pictures import Picture
 from .style import Style
 
@@ -27,6 +28,7 @@ def finish(ax: Axes, title: str = "", **settings: Any) -> None:
             style.log_axis(ax, which)
             del settings[f"{which}scale"]
     ax.set(**settings)
+    plain_ticks(ax)
     style.legend(ax, 2 if len(ax.figure.axes) > 1 else 4, title)
 
 
@@ -129,7 +131,11 @@ def bars(
                 color=look["color"], edgecolor="white", hatch="///" * (k % 2),
             )  # fmt: skip
         ax.axhline(0, **style.FAINT)
-        ax.set_xticks(places, [style.literal(str(name)) for name in names])
+        labels = short_names([str(name) for name in names], 24)
+        room = 70 if len(ax.figure.axes) == 1 else 100 / len(ax.figure.axes)  # letters across
+        slant: Style = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        is_crowded = len(labels) * max(map(len, labels), default=0) > room
+        ax.set_xticks(places, list(map(style.literal, labels)), **slant if is_crowded else {})
         finish(ax, **settings)
 
     return Picture(paint)

@@ -1,18 +1,22 @@
 """The figures of a `Comparison`."""
 
 from statistics import NormalDist
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..analysis.comparison import Comparison
 from . import style
 from .charts import finish, scatter
+from .labels import short_names, target_label
 from .models import draw_paths
 from .pictures import Picture
 
+if TYPE_CHECKING:
+    from ..analysis.study import Comparison
 
-def chosen_paths(study: Comparison) -> Picture:
+
+def chosen_paths(study: "Comparison") -> Picture:
     """The ridge and lasso paths, with the λ that CV and the evidence chose."""
 
     def panel(method: str) -> Picture:
@@ -21,7 +25,9 @@ def chosen_paths(study: Comparison) -> Picture:
             ends = [*study.cv[method].lams[[0, -1]], *choices.values()]
             lams = np.geomspace(min(ends) / 2, max(ends) * 2, 150)
             weights = np.array([study.paths[method].at(lam).weights for lam in lams]) * study.scale
-            draw_paths(ax, lams, weights, study.data.feature_names, label_left=True)
+            draw_paths(
+                ax, lams, weights, short_names(study.data.feature_names, 16), label_left=True
+            )
             for (judge, lam), dash in zip(choices.items(), ["-", ":"]):
                 ax.axvline(lam, label=judge, ls=dash, **style.CURSOR)
             finish(ax, method.capitalize(), xlabel="λ", xscale="log", ylabel="standardised weight")
@@ -31,11 +37,11 @@ def chosen_paths(study: Comparison) -> Picture:
     return panel("ridge") | panel("lasso")
 
 
-def residuals(study: Comparison) -> Picture:
+def residuals(study: "Comparison") -> Picture:
     """The chosen model on the test rows: its predictions, and two views of its residuals."""
     t = study.data.t[study.test]
     y = study.models[study.chosen].fit.predict(study.data.X[study.test])
-    name = style.literal(study.data.target_name)
+    name = target_label(study.data.target_name)
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(t)) for i in range(len(t))]
     expected = np.mean(t - y) + np.std(t - y) * np.array(quantiles)
     across: style.Style = {"xlabel": f"predicted {name}"}

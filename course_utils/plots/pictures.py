@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
+from .labels import use_fonts_that_fit
 from .style import panels
 
 DPI = 140
@@ -54,6 +55,7 @@ class Picture:
         figure, axes = panels(len(self.painters))
         for paint, ax in zip(self.painters, axes):
             paint(ax)
+        use_fonts_that_fit(figure)
         return figure
 
     def __repr__(self) -> str:
