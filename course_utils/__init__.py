@@ -14,6 +14,7 @@ from .regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, 
 from .regression.bias_variance import bias_variance, learning_curve
 from .regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
 from .regression.evidence import ridge_evidence
+from .regression.intervals import conformal_margin
 from .regression.lasso import lasso, lasso_violation
 from .regression.lasso_evidence import ConvergenceWarning, lasso_evidence
 from .regression.lasso_path import lasso_path
@@ -48,12 +49,12 @@ _ON_DEMAND = {
 __all__ = [
     "Basis", "ConvergenceWarning", "Dataset", "Fit", "GaussianBasis", "GridEdgeWarning",
     "HaarBasis", "PolynomialBasis", "RegularizationPath", "SplineBasis", "Table", "best_subset",
-    "bias_variance", "check", "compare", "cross_validate", "exercise", "forward_splits", "holdout",
-    "k_fold", "lagged", "lasso", "lasso_cv", "lasso_evidence", "lasso_path", "lasso_violation",
-    "learning_curve", "least_squares", "leave_one_out", "leverage", "load", "log_likelihood",
-    "lq_constrained", "lq_norm", "lq_penalised", "maximum_likelihood", "project", "read_table",
-    "ridge", "ridge_cv", "ridge_evidence", "ridge_path", "ridge_posterior", "running_example",
-    "standardized", "subset_cv", "threshold", "true_function", "upload",
+    "bias_variance", "check", "compare", "conformal_margin", "cross_validate", "exercise",
+    "forward_splits", "holdout", "k_fold", "lagged", "lasso", "lasso_cv", "lasso_evidence",
+    "lasso_path", "lasso_violation", "learning_curve", "least_squares", "leave_one_out", "leverage",
+    "load", "log_likelihood", "lq_constrained", "lq_norm", "lq_penalised", "maximum_likelihood",
+    "project", "read_table", "ridge", "ridge_cv", "ridge_evidence", "ridge_path", "ridge_posterior",
+    "running_example", "standardized", "subset_cv", "threshold", "true_function", "upload",
 ]  # fmt: skip
 
 

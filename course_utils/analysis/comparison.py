@@ -1,141 +1,55 @@
-"""Every method of the course on one table, chosen on the training rows and tested once."""
+"""`compare`: every method of the course on one table, chosen on training rows and tested once."""
 
-from dataclasses import dataclass
-from typing import Any
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..datasets.bundled import Dataset
+from ..datasets.dataset import Dataset
 from ..numerics.centring import centre
-from ..numerics.inputs import Array, Indices, as_data
-from ..regression.cross_validation import lasso_cv, ridge_cv, subset_cv
+from ..numerics.folds import Splits, other_rows
+from ..numerics.inputs import Array, Names, as_data, as_names
+from ..regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
 from ..regression.evidence import ridge_evidence
-from ..regression.lasso_evidence import lasso_evidence
+from ..regression.lasso import lasso
+from ..regression.lasso_evidence import ConvergenceWarning, lasso_evidence
 from ..regression.lasso_path import lasso_path
-from ..regression.ridge import ridge_path
-from ..regression.splits import Folds, as_splits, holdout
+from ..regression.ridge import ridge, ridge_path
+from ..regression.splits import Folds
 from ..regression.subsets import best_subset
 from ..results.fit import Fit
-from ..results.paths import RegularizationPath
-from ..results.scores import Evidence, PenaltyCV
-from ..results.tables import Result, Table, number_text
+from ..results.scores import Evidence
+from ..results.tables import number_text
+from .contestants import Contestant, Guest, named, with_names
+from .filling import filled
+from .leaks import leak_warning
+from .splitting import split
+from .study import Comparison, judges
 
-FEWEST_ROWS = 8
 MOST_SUBSET_FEATURES = 18  # the search is repeated in every fold
 
 
-def standard_error(values: Array) -> float:
-    """Of their mean: sd / √N."""
-    return float(values.std(ddof=1) / len(values) ** 0.5)
+class Entry(NamedTuple):
+    """A `Contestant` before the test."""
 
-
-@dataclass(frozen=True, eq=False)
-class Contestant:
-    """One method with one way of tuning it, and its squared miss on each test row."""
-
-    fit: Fit
-    setting: str
-    losses: Array
-    cv_error: float | None  # on the training rows, if CV did the tuning
-
-    @property
-    def test_error(self) -> float:
-        return float(self.losses.mean())
-
-    @property
-    def se(self) -> float:
-        """The standard error of `test_error`."""
-        return standard_error(self.losses)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Comparison(Result):
-    """What `compare` found. In a notebook it shows its table, the paths and the residuals.
-
-    Attributes
-    ----------
-    models
-        A `Contestant` by name, such as ``"lasso, CV"``. Its fit takes the table's own units.
-    chosen
-        The name of the model with the lowest CV error. The test rows had no say in it.
-    train, test
-        Row numbers.
-    paths, cv, evidence
-        For "ridge" and "lasso", from the training rows.
-    scale
-        Each feature's standard deviation in the training rows.
-    """
-
-    data: Dataset
-    train: Indices
-    test: Indices
-    models: dict[str, Contestant]
-    chosen: str
-    paths: dict[str, RegularizationPath]
-    cv: dict[str, PenaltyCV]
-    evidence: dict[str, Evidence]
-    scale: Array
-    notes: list[str]
-
-    def table(self) -> Table:
-        reference = self.models[self.chosen].losses
-        rows = []
-        for name, model in self.models.items():
-            # Models miss the same hard rows, so a paired difference is far more precise.
-            gaps = model.losses - reference
-            gap = f"{number_text(gaps.mean())} ± {number_text(standard_error(gaps), '.2g')}"
-            rows.append([
-                name, model.setting, np.count_nonzero(model.fit.weights),
-                "" if model.cv_error is None else model.cv_error,
-                f"{number_text(model.test_error, '.4g')} ± {number_text(model.se, '.2g')}",
-                "chosen" if name == self.chosen else gap,
-            ])  # fmt: skip
-        header = ["model", "setting", "features", "CV error", "test error ± se", "minus the chosen"]
-        split = f"{len(self.train)} training rows, {len(self.test)} test rows."
-        return Table(header, rows, " ".join([split, *self.notes]))
-
-    def choices(self, method: str) -> dict[str, float]:
-        """The λ that "CV" and "evidence" chose for "ridge" or "lasso"."""
-        return {name: j.best_lam for name, j in _judges(method, self.cv, self.evidence).items()}
-
-    def weights(self) -> Table:
-        """Each model's weights per standard deviation of the feature, the largest first."""
-        names = [name for name in self.models if name != "mean only"]
-        columns = np.array([self.models[name].fit.weights * self.scale for name in names]).T
-        order = np.argsort(-abs(columns[:, names.index("ridge, CV")]))[:25]
-        rows = [(self.data.feature_names[j], *columns[j]) for j in order]
-        note = f"The {len(order)} largest of {len(columns)}." if len(order) < len(columns) else ""
-        return Table(["feature", *names], rows, note, style=".3g")
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        from ..plots import chosen_paths, residuals
-
-        display(self.table(), chosen_paths(self), residuals(self))
-
-
-def _judges(method: str, cv: dict[str, Any], evidence: dict[str, Any]) -> dict[str, Any]:
-    results = {"CV": cv, "evidence": evidence}
-    return {judge: found[method] for judge, found in results.items() if method in found}
-
-
-def _split(data: Dataset, fraction: float, seed: int) -> tuple[Indices, Indices]:
-    n = len(data.t)
-    if data.train is None:
-        train, test = holdout(n, fraction, seed) if n >= FEWEST_ROWS else (np.arange(0),) * 2
-    else:
-        train, test = np.flatnonzero(data.train), np.flatnonzero(np.logical_not(data.train))
-    if len(train) < 4 or len(test) < 2:
-        raise ValueError(
-            f"A comparison needs at least {FEWEST_ROWS} rows, with 4 to train on and 2 to test on. "
-            f"The table has {n}."
-        )
-    return train, test
+    fit: Any
+    learn: Callable[[Array, Array], Any]
+    setting: str = ""
+    cv_error: float | None = None
 
 
 def compare(
-    data: Dataset, *, test_fraction: float = 0.25, folds: Folds | None = None, seed: int = 0
+    data: Dataset,
+    *,
+    test_fraction: float = 0.25,
+    folds: Folds | None = None,
+    seed: int = 0,
+    log_target: bool = False,
+    estimators: Mapping[str, Any] | None = None,
+    subsets: bool = True,
 ) -> Comparison:
     """Compare least squares, ridge, the lasso and best subset on standardised features.
 
@@ -146,58 +60,119 @@ def compare(
     test_fraction
         The share of the rows to hold out otherwise, shuffled by `seed`.
     folds
-        As in `ridge_cv`, for the training rows. By default 10, or fewer for a tiny table.
+        As in `ridge_cv`. By default 10, or fewer for a tiny table. With folds that run forward
+        the last rows are held out, and with a label for every row whole groups are.
+    log_target
+        Whether to fit and score log t. `Comparison.predict` still answers in t's own units.
+    estimators
+        Your own models by name, each with ``fit(X, t)`` and ``predict(X)``. Copies are scored on
+        the same folds and test rows, and are never the chosen model.
+    subsets
+        Whether to try best subset, whose time doubles with each feature. Its limit here is 18.
     """
-    if not isinstance(data, Dataset):
-        raise TypeError("compare needs a Dataset, from cu.load or cu.read_table.")
-    all_X, all_t = as_data(data.X, data.t)
-    train, test = _split(data, test_fraction, seed)
-    X, t, m = all_X[train], all_t[train], all_X.shape[1]
-    splits = as_splits(min(10, len(t)) if folds is None else folds, len(t), seed)
-    scale = centre(X, t, standardize=True).scale
-    options: dict[str, Any] = {"standardize": True}
+    source = _checked(data, log_target)
+    train, splits, how = split(source, test_fraction, folds, seed)
+    data = replace(source, X=filled(source.X, source, train))
+    X, t, names = data.X[train], data.t[train], data.feature_names
 
+    Phi, scale = named(X, names), centre(X, t, standardize=True).scale
+    paths = {
+        "ridge": ridge_path(Phi, t, standardize=True),
+        "lasso": lasso_path(Phi, t, standardize=True),
+    }
     cv = {
-        "ridge": ridge_cv(X, t, None, splits, **options),
-        "lasso": lasso_cv(X, t, None, splits, **options),
+        "ridge": ridge_cv(X, t, folds=splits, standardize=True),
+        "lasso": lasso_cv(X, t, folds=splits, standardize=True),
     }
-    paths = {"ridge": ridge_path(X, t, **options), "lasso": lasso_path(X, t, **options)}
-    notes, cv_errors = [], {}
-    evidence: dict[str, Evidence] = {"ridge": ridge_evidence(X, t, **options)}
+    sparse = paths["lasso"].at(cv["lasso"].best_lam).weights * scale
+    leak = leak_warning(X, t, names, sparse, cv["lasso"].mse.min())
+    notes = [note for note in (leak, how) if note]
+    evidence: dict[str, Evidence] = {"ridge": ridge_evidence(X, t, standardize=True)}
     try:
-        evidence["lasso"] = lasso_evidence(X, t, **options)
-    except (ValueError, ArithmeticError) as reason:
-        notes.append(f"The lasso's evidence is left out. {reason}")
+        with warnings.catch_warnings(action="error", category=ConvergenceWarning):
+            evidence["lasso"] = lasso_evidence(Phi, t, standardize=True, decades=0)
+    except (ValueError, ArithmeticError, ConvergenceWarning) as reason:
+        notes.append(f"The lasso's evidence is left out. {'' if leak else reason}".strip())
 
-    fits = {
-        "mean only": (Fit(np.zeros(m), float(t.mean())), ""),
-        "least squares": (paths["ridge"].at(0), ""),
+    entries = {"mean only": Entry(_mean_only(X, t), _mean_only)}
+    entries |= _on_the_paths(paths, cv, evidence, notes)
+    if subsets and len(names) > MOST_SUBSET_FEATURES:
+        notes.append(f"Best subset is left out above {MOST_SUBSET_FEATURES} features.")
+    elif subsets:
+        entries["best subset, CV"] = _best_subset(X, t, splits)
+    cv_errors = {name: e.cv_error for name, e in entries.items() if e.cv_error is not None}
+    chosen = min(cv_errors, key=cv_errors.__getitem__)
+    for name, estimator in _by_name(estimators, entries).items():
+        entries[name] = _guest(estimator, name, names, X, t, splits)
+
+    test = other_rows(len(data.t), train)  # opened only now
+    X_test, t_test = data.X[test], data.t[test]
+    models = {name: _tested(entry, X_test, t_test, names) for name, entry in entries.items()}
+    found = (models, chosen, paths, cv, evidence, scale, notes)
+    return Comparison(data, train, test, *found, log_target, leak, source)
+
+
+def _checked(data: Dataset, log_target: bool) -> Dataset:
+    """The data as arrays of floats, with the target on the scale that is to be fitted."""
+    if not isinstance(data, Dataset):
+        raise TypeError("compare needs a Dataset: pass your table through cu.read_table first.")
+    X, t = as_data(data.X, data.t)
+    data = replace(data, X=X, t=t, feature_names=as_names(data.feature_names, X.shape[1]))
+    if not log_target:
+        return data
+    if t.min() <= 0:
+        raise ValueError(
+            f"Only numbers above 0 have a logarithm, but {data.target_name!r} goes down to "
+            f"{t.min():g}. Fit the target as it is."
+        )
+    return replace(data, t=np.log(t), target_name=f"log {data.target_name}")
+
+
+def _mean_only(X: Array, t: Array) -> Fit:
+    return Fit(np.zeros(X.shape[1]), float(t.mean()))
+
+
+def _on_the_paths(
+    paths: dict[str, Any], cv: dict[str, Any], evidence: dict[str, Any], notes: list[str]
+) -> dict[str, Entry]:
+    """Least squares, and ridge and the lasso at the λ that each judge chose."""
+    entries = {
+        "least squares": Entry(paths["ridge"].at(0), partial(ridge, lam=0, standardize=True))
     }
-    for method, path in paths.items():
-        cv_errors[f"{method}, CV"] = cv[method].mse.min()
-        for judge, choice in _judges(method, cv, evidence).items():
-            fits[f"{method}, {judge}"] = (
-                path.at(choice.best_lam),
-                f"λ = {number_text(choice.best_lam)}",
-            )
+    for method, solver in {"ridge": ridge, "lasso": lasso}.items():
+        for judge, choice in judges(method, cv, evidence).items():
+            lam, error = choice.best_lam, choice.mse.min() if judge == "CV" else None
+            learn, setting = partial(solver, lam=lam, standardize=True), f"λ = {number_text(lam)}"
+            entries[f"{method}, {judge}"] = Entry(paths[method].at(lam), learn, setting, error)
             if choice.edge:
                 notes.append(f"For {method}, {judge} chose the {choice.edge} λ on its grid.")
-    if m <= MOST_SUBSET_FEATURES:
-        sizes = subset_cv(X, t, splits)
-        cv_errors["best subset, CV"] = sizes.mse.min()
-        fits["best subset, CV"] = (best_subset(X, t)[sizes.best], f"size {sizes.best}")
-    else:
-        notes.append(f"Best subset is left out above {MOST_SUBSET_FEATURES} features.")
+    return entries
 
-    X_test, t_test = all_X[test], all_t[test]
-    models = {
-        name: Contestant(
-            Fit(fit.weights, fit.intercept, data.feature_names),
-            setting,
-            fit.residuals(X_test, t_test) ** 2,
-            cv_errors.get(name),
-        )
-        for name, (fit, setting) in fits.items()
-    }
-    chosen = min(cv_errors, key=cv_errors.__getitem__)
-    return Comparison(data, train, test, models, chosen, paths, cv, evidence, scale, notes)
+
+def _subset_of_size(size: int, X: Array, t: Array) -> Fit:
+    return best_subset(X, t)[size]
+
+
+def _best_subset(X: Array, t: Array, splits: Splits) -> Entry:
+    sizes = subset_cv(X, t, splits)
+    learn = partial(_subset_of_size, sizes.best)
+    return Entry(learn(X, t), learn, f"size {sizes.best}", sizes.mse.min())
+
+
+def _by_name(estimators: Mapping[str, Any] | None, ours: dict[str, Entry]) -> Mapping[str, Any]:
+    if estimators is not None and not isinstance(estimators, Mapping):
+        raise TypeError("Give each estimator a name: estimators={'my model': estimator}.")
+    if taken := ours.keys() & (estimators or {}):
+        raise ValueError(f"One of the course's models is called {taken.pop()!r}. Rename yours.")
+    return estimators or {}
+
+
+def _guest(estimator: Any, name: str, names: Names, X: Array, t: Array, splits: Splits) -> Entry:
+    learn = partial(Guest, estimator, names)
+    scores = cross_validate(lambda X, t, _: learn(X, t), X, t, [name], splits)
+    return Entry(learn(X, t), learn, "yours", scores.mse[0])
+
+
+def _tested(entry: Entry, X: Array, t: Array, names: Names) -> Contestant:
+    fit = with_names(entry.fit, names)
+    return Contestant(fit, entry.setting, (t - fit.predict(X)) ** 2, entry.cv_error, entry.learn)

@@ -37,9 +37,10 @@ def load(name: str) -> Dataset:
         )
     path = DATA / f"{name}.csv"
     if name in WITH_CATEGORIES:  # only these need pandas
-        from .reading import as_dataset, read_sheet
+        from .reading import as_dataset, chosen_roles, read_sheet
 
-        return as_dataset(read_sheet(path), TARGETS[name])
+        sheet = read_sheet(path)
+        return as_dataset(sheet, TARGETS[name], chosen_roles(sheet))
     header, *lines = path.read_text(encoding="utf-8").splitlines()
     columns = dict(zip(header.split(","), np.loadtxt(lines, delimiter=",").T))
     t = columns.pop(TARGETS[name]).copy()

@@ -52,7 +52,11 @@ class Column:
     @cached_property
     def words(self) -> list[str]:
         """The different cells that are text."""
-        return [] if self.cells.dtype == float else [c for c in self.cells.unique() if _is_text(c)]
+        return (
+            []
+            if self.cells.dtype == float
+            else [c for c in self.cells.unique() if isinstance(c, str)]
+        )
 
     @cached_property
     def sample(self) -> list[Cell]:
@@ -62,9 +66,11 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """What follows the number in every cell, such as " kg"."""
-        matches = [UNIT.fullmatch(text(c)) for c in self.sample if not _says(NO_NUMBER, c)]
-        units = {match[1] if match else "" for match in matches}
+        """What follows the number in every cell, such as " kg", unless they are a few labels."""
+        cells = [cell for cell in self.sample if not _says(NO_NUMBER, cell)]
+        if not self.words or len(set(cells)) < min(len(cells), 6):
+            return ""
+        units = {match[1] if (match := UNIT.fullmatch(text(cell))) else "" for cell in cells}
         return units.pop() if len(units) == 1 else ""
 
     @property
@@ -148,16 +154,12 @@ class Column:
             )
 
 
-def _is_text(cell: Cell) -> bool:
-    return isinstance(cell, str)
-
-
 def _says(pattern: re.Pattern[str], cell: Cell) -> bool:
     return isinstance(cell, str) and bool(pattern.fullmatch(cell))
 
 
 def same_word(spellings: Iterable[str]) -> bool:
-    """Whether these are one word typed in several ways, as north and North are but not AA and Aa."""
+    """Whether these are one word in several letter cases: north and North, but not AA and Aa."""
     ordinary = (
         label in (label.lower(), label.upper(), label.title(), label.capitalize())
         and len(set(filter(str.isalpha, label.lower()))) > 1

@@ -84,10 +84,21 @@ class Dataset(Result):
     codings: tuple[Coding, ...] = ()
 
     def table(self) -> Table:
+        """A row for each column of numbers. The notes tell of the categories."""
         names = [*self.feature_names, f"{self.target_name} (target)"]
+        indicators = {name for c in self.codings if c.levels for name in c.feature_names}
         rows = [
             (name, column.mean(), column.std(), column.min(), column.max())
             for name, column in zip(names, [*self.X.T, self.t])
+            if name not in indicators
         ]
         size = f"Rows: {len(self.t)}. Features: {len(self.feature_names)}."
-        return Table(["column", "mean", "sd", "min", "max"], rows, " ".join([size, *self.notes]))
+        note = " ".join([size, *self.notes])
+        return Table(["column", "mean", "sd", "min", "max"], rows, note, shown=len(rows))
+
+    def to_frame(self) -> Any:
+        """The features and then the target, as a DataFrame. The summary is `table().to_frame()`."""
+        import pandas as pd
+
+        names = [*self.feature_names, self.target_name]
+        return pd.DataFrame(np.column_stack([self.X, self.t]), columns=names)

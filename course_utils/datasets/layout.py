@@ -12,7 +12,7 @@ from .columns import as_cells
 from .grids import HEADER_WITHIN, Grid, Rows, filled
 from .text_files import STRAY
 
-REMARK = re.compile(r"[*#†]|[^\W\d][\w ]*:")  # how a line such as "Source: ..." begins
+REMARK = re.compile(r"(?i)[*†]|# |(source|note)s? ?:|.*:$")  # how a footnote often begins
 
 
 def names_held(row: list[Cell], wanted: Sequence[str]) -> int:
@@ -42,27 +42,23 @@ def find_header(top: Rows, wanted: Sequence[str]) -> int:
     sample = rows[len(rows) // 2 :][-10:]
     places, width = _numeric_places(sample), max(map(filled, sample))
 
-    def is_data(row: list[Cell]) -> bool:
-        count, words = _tally(row, places)
-        return 2 * count >= len(places) > 0 == words and not text(row[0]).endswith(":")
-
     ranks = {}
     for i, row in enumerate(rows[:HEADER_WITHIN]):
         held = names_held(row, wanted) if 2 * filled(row) >= width else 0
         words, following = _tally(row, places)[1], rows[min(i + 1, len(rows) - 1)]
-        if is_data(row):
-            could_be_names = _numbers_are_names(row, following, held > 0)
-        else:
-            could_be_names = held > 0 or (
-                words > 0 and filled(row) >= max(width - 1, min(width, 2))
-            )
-        if could_be_names:
+        is_data, is_full = _is_data(row, places), filled(row) >= max(width - 1, min(width, 2))
+        if _numbers_are_names(row, following, held > 0) if is_data else held or (words and is_full):
             ranks[numbers[i]] = (held, words, filled(row), i)
-        if is_data(row) and is_data(following):
+        if is_data and _is_data(following, places):
             break
     if not ranks and not places:
         return max(numbers[:HEADER_WITHIN], key=lambda number: filled(top[number]))
     return max(ranks, key=ranks.__getitem__, default=0)
+
+
+def _is_data(row: list[Cell], places: list[int]) -> bool:
+    count, words = _tally(row, places)
+    return count >= max(len(places) / 2, 1) and not words and not text(row[0]).endswith(":")
 
 
 def _numbers_are_names(row: list[Cell], following: list[Cell], is_wanted: bool) -> bool:
@@ -72,9 +68,8 @@ def _numbers_are_names(row: list[Cell], following: list[Cell], is_wanted: bool) 
         for cells in (row, following)
     )
     in_order = bool((steps > 0).all() or (steps < 0).all())
-    return in_order and (
-        is_wanted or (len(steps) > 2 and np.ptp(steps) == 0 < len(set(next_steps)) - 1)
-    )
+    is_even = len(steps) > 2 and len(set(steps)) == 1 and len(set(next_steps)) > 1
+    return in_order and (is_wanted or is_even)
 
 
 def table_under(grid: Grid, header: int) -> tuple[list[str], pd.DataFrame, list[str]]:
@@ -96,8 +91,9 @@ def table_under(grid: Grid, header: int) -> tuple[list[str], pd.DataFrame, list[
         notes.append(f"The column names are in row {header}. Rows above were skipped.")
 
     frame = pd.DataFrame({j: as_cells(cells) for j, cells in grid.below(above).items()}, copy=False)
-    frame = frame.dropna(how="all")
-    while len(frame) > 1 and _is_footnote(frame):
+    frame = frame.dropna(how="all").rename_axis("row")
+    fewest = max(len(frame) - HEADER_WITHIN, 1)
+    while len(frame) > fewest and _is_footnote(frame):
         notes.append(f"Left out row {frame.index[-1]}, which is a footnote.")
         frame = frame.iloc[:-1]
     if frame.empty:
@@ -121,12 +117,9 @@ def _is_footnote(frame: pd.DataFrame) -> bool:
     places = _numeric_places(sample)
     count, words = _tally(last, places)
     is_remark = REMARK.match(text(last[0])) and not any(REMARK.match(text(r[0])) for r in sample)
-    alone = filled(last) == 1 < filled(sample[0])
-    return (
-        bool(is_remark)
-        or words > count + 1
-        or (count == 0 and (alone or words > 0) and len(last) > 1)
-    )
+    is_alone = filled(last) == 1 and filled(sample[0]) > 1
+    has_only_words = count == 0 and (is_alone or words > 0) and len(last) > 1
+    return bool(is_remark) or has_only_words or words > count + 1
 
 
 def _fit_names(names: list[str], frame: pd.DataFrame, used: int, sep: str) -> list[str]:
@@ -134,9 +127,14 @@ def _fit_names(names: list[str], frame: pd.DataFrame, used: int, sep: str) -> li
     while sep == " " and not names[-1]:
         names = names[:-1]
     first = frame[0]
-    if used == len(names) + 1 > 2 and first.is_unique and frame[used - 1].notna().mean() > 0.5:
+    if (
+        len(names) > 1
+        and used == len(names) + 1
+        and first.is_unique
+        and frame[used - 1].notna().mean() > 0.5
+    ):
         counts_rows = list(map(text, first)) == [str(n + 1) for n in range(len(first))]
-        if counts_rows or sep in " \t":
+        if counts_rows or sep in " \t" or all(map(is_word, first)):
             names = ["", *names]  # R saves the rows' names with no name above them
     cells = frame.notna().to_numpy()
     lengths = cells.shape[1] - cells[:, ::-1].argmax(axis=1)

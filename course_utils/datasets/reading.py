@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ..numerics.inputs import Mask
-from .cells import key, text
-from .columns import Column, commonest_spellings
+from .cells import key, parse, text
+from .columns import Column, commonest_spellings, same_word
 from .dataset import GAP, Coding, Dataset, check_entries, fill_gaps, known_means
-from .roles import CATEGORIES, LEFT_OUT, NUMBERS, Role, suggested_role
+from .roles import CHOSEN, LEFT_OUT, NUMBERS, PLAIN, Role, chosen_roles
 from .sheets import Sheet, read_sheet
 from .summaries import summary_rows
 
@@ -52,7 +52,12 @@ def read_table(
     """
     options: dict[str, Any] = {"sheet": sheet, "sep": sep, "decimal": decimal, "encoding": encoding}
     table = read_sheet(path, [] if target is None else [target], header=header, **options)
-    data = as_dataset(without_summaries(table), target, features, categories, missing)
+    if target is None:
+        raise table.complaint("Name the target.")
+    if table.column(target) in table.listed(() if features is None else features):
+        raise ValueError(f"{target!r} is the target, so remove it from features.")
+    table = without_summaries(table)
+    data = as_dataset(table, target, chosen_roles(table, features, categories), missing)
     for note in data.notes:
         print(note)
     return data
@@ -69,23 +74,15 @@ def without_summaries(sheet: Sheet) -> Sheet:
 
 
 def as_dataset(
-    sheet: Sheet,
-    target: str | None,
-    features: Sequence[str] | None = None,
-    categories: Sequence[str] = (),
-    missing: str = "fill",
+    sheet: Sheet, target: str, roles: dict[Column, Role], missing: str = "fill"
 ) -> Dataset:
-    """Turn a sheet's columns into numbers. The arguments are those of `read_table`."""
+    """Turn a sheet's columns into numbers, each as its role says."""
     if missing not in ("fill", "drop"):
         raise ValueError(f"missing must be 'fill' or 'drop', not {missing!r}.")
-    if target is None:
-        raise sheet.complaint("Name the target.")
     notes, goal = list(sheet.notes), sheet.column(target)
-    labelled = [sheet.column(name) for name in _as_list(categories)]
     values = {goal: _targets(goal, notes)}
-    roles = _choose(sheet, goal, features, labelled, notes)
-    for column, role in roles.items():
-        values[column] = _values(column, role, column in labelled, notes)
+    roles = _features(roles, goal, notes)
+    values |= {column: _values(column, role, notes) for column, role in roles.items()}
 
     gaps = {c: v == GAP if v.dtype == object else np.isnan(v) for c, v in values.items()}
     keep = _rows_kept(sheet, gaps if missing == "drop" else {goal: gaps[goal]}, notes)
@@ -99,82 +96,74 @@ def as_dataset(
     if filled := {c: gaps[c][keep] for c, coding in zip(roles, codings) if coding.gaps}:
         notes.append(f"Filled missing numbers with the mean, and marked them ({_tally(filled)}).")
 
-    X = np.array(
-        [f for c, coding in zip(roles, codings) for f in coding.features(values[c][keep])]
-    ).T
-    X = fill_gaps(X, known_means(X)) if filled else X
+    blocks = (coding.features(values[c][keep]) for c, coding in zip(roles, codings))
+    X = np.array([fill_gaps(x, known_means(x)) for block in blocks for x in block]).T
     return Dataset(
         X, values[goal][keep], tuple(names), goal.name, None, tuple(notes), tuple(codings)
     )
 
 
-def _as_list(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
 def _targets(goal: Column, notes: list[str]) -> Any:
     goal.require_saved_values()
     if not goal.is_numeric:
-        example = f"such as {text(goal.sample[0])!r}" if goal.sample else "which are empty"
-        times = " Write a duration as h:mm:ss." * (":" in example)
+        found = f"words such as {text(goal.sample[0])!r}" if goal.sample else "nothing"
+        times = " Write a duration as h:mm:ss." if ":" in found else ""
         raise ValueError(
-            f"The target {goal.name!r} must hold numbers, but most of its cells, {example}, do "
-            f"not. Correct them, or choose another column.{times}"
+            f"The target {goal.name!r} must hold numbers, but it holds {found}. Correct them, or "
+            f"choose another column.{times}"
         )
     if goal.measure:
         notes.append(f"{goal.name!r} holds {goal.measure}.")
     return goal.numbers(goal.unit)
 
 
-def _choose(
-    sheet: Sheet,
-    goal: Column,
-    features: Sequence[str] | None,
-    labelled: list[Column],
-    notes: list[str],
-) -> dict[Column, Role]:
-    """The features that were asked for, or else every column that makes a sensible one."""
-    asked = [sheet.column(name) for name in _as_list(features or [])]
-    if goal in asked:
-        raise ValueError(f"{goal.name!r} is the target, so remove it from features.")
-    roles, unwanted = {}, []
-    for column in [c for c in sheet.columns if c is not goal] if features is None else asked:
-        role = Role(CATEGORIES, "") if column in labelled else suggested_role(column)
-        if role.kind == LEFT_OUT and column in asked:
-            role = _role_if_asked(column, role.reason)
-        if role.kind == LEFT_OUT:
-            unwanted.append(f"{column.name!r} ({role.reason})")
-        else:
-            roles[column] = role
+def _features(roles: dict[Column, Role], goal: Column, notes: list[str]) -> dict[Column, Role]:
+    """The roles of the columns to predict from."""
+    others = {column: role for column, role in roles.items() if column is not goal}
+    unwanted = [
+        f"{c.name!r} ({r.reason})"
+        for c, r in others.items()
+        if r.kind == LEFT_OUT and r.reason != CHOSEN
+    ]
     if unwanted:
         notes.append(f"Left out {_count(len(unwanted), 'column')}: {', '.join(unwanted)}.")
-    return roles
+    return {column: role for column, role in others.items() if role.kind != LEFT_OUT}
 
 
-def _role_if_asked(column: Column, reason: str) -> Role:
-    if column.is_numeric:
-        return Role(NUMBERS, column.measure or NUMBERS)
-    if reason.startswith(("dates", "names", "empty")):
-        raise ValueError(
-            f"Column {column.name!r} cannot be a feature as it stands ({reason}). Remove it from "
-            f"features, turn it into numbers, or pass categories=[{column.name!r}]."
-        )
-    return Role(CATEGORIES, reason)
-
-
-def _values(column: Column, role: Role, as_typed: bool, notes: list[str]) -> Any:
+def _values(column: Column, role: Role, notes: list[str]) -> Any:
     """A feature's numbers, or its labels."""
     column.require_saved_values()
     if role.kind == NUMBERS:
-        if role.reason != NUMBERS:
+        if role.reason not in (PLAIN, CHOSEN):
             notes.append(f"{column.name!r} holds {role.reason}.")
         advice = f" If these are labels, pass categories=[{column.name!r}]."
         return column.numbers(column.unit, advice)
-    spelling = {} if as_typed else commonest_spellings(column.labels())
+    spelling = {} if role.reason == CHOSEN else commonest_spellings(column.labels())
     if spelling:
         merged = ", ".join(f"{rare!r} as {usual!r}" for rare, usual in spelling.items())
         notes.append(f"Read {merged}. To keep them apart, pass categories=[{column.name!r}].")
     return column.labels(spelling)
+
+
+def values_like(column: Column, coding: Coding) -> Any:
+    """A column of new rows, as the numbers or the labels that an earlier one was read as."""
+    column.require_saved_values()
+    if not coding.levels:
+        return column.numbers(coding.unit)
+    return column.labels({label: _level(label, coding.levels) for label in set(column.labels())})
+
+
+def _level(label: str, levels: Sequence[str]) -> str:
+    """The one level that is this word in another letter case, or this number written otherwise."""
+    if label in levels:
+        return label
+    alike = [
+        level
+        for level in levels
+        if (key(level) == key(label) and same_word([level, label]))
+        or parse(level, ".") == parse(label, ".")
+    ]
+    return alike[0] if len(alike) == 1 else label
 
 
 def _rows_kept(sheet: Sheet, gaps: dict[Column, Mask], notes: list[str]) -> Mask:

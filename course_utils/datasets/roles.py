@@ -4,18 +4,21 @@ A name alone never removes a column. Its values must look the part too.
 """
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..numerics.inputs import Array
-from .cells import DATE, DURATION, UNSAVED, key
+from .cells import DATE, DURATION, NO_NUMBER, UNSAVED, key
 from .columns import Column
 from .dataset import GAP
+from .sheets import Sheet
 
 MOST_CATEGORIES = 50
 NUMBERS, CATEGORIES, LEFT_OUT = "numbers", "categories", "left out"
+CHOSEN, PLAIN = "your choice", "it holds numbers"  # reasons that need no note
 
 ID_NAME = re.compile(r"(.* )?(id|uuid|identifier)|id .*|(.* )?id ?(num|no|nr|code|number)")
 CODE_NAME = re.compile(r"(.* )?(zip|zip ?code|post(al)? ?code|(tele)?phone)( no| number)?")
@@ -37,7 +40,30 @@ class Role(NamedTuple):
     reason: str
 
 
-def suggested_role(column: Column) -> Role:
+def chosen_roles(
+    sheet: Sheet, features: Sequence[str] | None = None, categories: Sequence[str] = ()
+) -> dict[Column, Role]:
+    """Each column's role, given `read_table`'s arguments. Any named features come first."""
+    labelled, roles = sheet.listed(categories), {}
+    for column in sheet.columns if features is None else sheet.listed(features):
+        role = Role(CATEGORIES, CHOSEN) if column in labelled else _suggested_role(column)
+        is_overruled = features is not None and role.kind == LEFT_OUT
+        roles[column] = _role_if_asked(column, role.reason) if is_overruled else role
+    return roles | {c: Role(LEFT_OUT, CHOSEN) for c in sheet.columns if c not in roles}
+
+
+def _role_if_asked(column: Column, reason: str) -> Role:
+    if column.is_numeric:
+        return Role(NUMBERS, column.measure or CHOSEN)
+    if reason.startswith(("dates", "names", "empty")):
+        raise ValueError(
+            f"Column {column.name!r} cannot be a feature as it stands ({reason}). Remove it from "
+            f"features, turn it into numbers, or pass categories=[{column.name!r}]."
+        )
+    return Role(CATEGORIES, "labels")
+
+
+def _suggested_role(column: Column) -> Role:
     """What a column is used as, unless the reader says otherwise."""
     if not column.sample:
         return Role(LEFT_OUT, "empty")
@@ -59,17 +85,18 @@ def suggested_role(column: Column) -> Role:
 
 
 def _is_written_dates(column: Column) -> bool:
-    words = [cell for cell in column.sample if isinstance(cell, str)]
-    if any(DURATION.fullmatch(word) and not DATE.fullmatch(word) for word in words):
+    words = [c for c in column.sample if isinstance(c, str) and not NO_NUMBER.fullmatch(c)]
+    if all(map(DURATION.fullmatch, words)) and not all(map(DATE.fullmatch, words)):
         return False  # no clock shows 30:00:00
-    return 2 * sum(bool(DATE.fullmatch(word)) for word in words) > len(column.sample)
+    times = [word for word in words if DATE.fullmatch(word) or DURATION.fullmatch(word)]
+    return 2 * len(times) > len(column.sample)
 
 
 def _of_numbers(values: Array, name: str) -> Role:
     if len(values) and DATE_NAME.fullmatch(name) and _could_be_dates(values):
         return Role(LEFT_OUT, "dates or times")
     if not len(values) or (values != values.round()).any() or values.min() < 0:
-        return Role(NUMBERS, NUMBERS)
+        return Role(NUMBERS, PLAIN)
     n, steps = len(values), np.diff(values)
     if CODE_NAME.fullmatch(name) and np.median(values) >= 1000:
         return Role(LEFT_OUT, "an identifier")
@@ -84,7 +111,7 @@ def _of_numbers(values: Array, name: str) -> Role:
             return Role(LEFT_OUT, "an identifier")
     if n >= 10 and values[0] <= 1 and (steps == 1).all():
         return Role(NUMBERS, "numbers that count the rows, which suits a time but not a label")
-    return Role(NUMBERS, NUMBERS)
+    return Role(NUMBERS, PLAIN)
 
 
 def _could_be_dates(values: Array) -> bool:

@@ -11,7 +11,7 @@ import pandas as pd
 from .cells import as_cell, key, text
 from .columns import Column, as_cells
 from .dataset import MOST_BYTES, check_bytes, check_entries
-from .grids import Grid, Rows
+from .grids import Grid
 from .layout import find_header, names_held, table_under
 from .text_files import text_grid
 from .workbooks import SIGNATURES, Workbook
@@ -21,15 +21,12 @@ from .workbooks import SIGNATURES, Workbook
 class Sheet:
     """A table's `columns`, with `notes` on how it was read.
 
-    From a file, `header` is the number of the row of names (0 for none) among the `top` rows.
-    From a workbook, this is the sheet called `name`.
+    From a file, `header` is the number of the row of names, or 0 if it has none.
     """
 
     columns: list[Column]
     notes: list[str] = field(default_factory=list)
-    header: int = 0
-    top: Rows = field(default_factory=dict)
-    name: str = ""
+    header: int | None = None
 
     @property
     def rows(self) -> pd.Index:
@@ -50,14 +47,24 @@ class Sheet:
             raise self.complaint(f"There is no column {name!r}.")
         return found[0]
 
+    def listed(self, names: Sequence[str]) -> list[Column]:
+        """The columns with these names, or with this one name."""
+        return [self.column(name) for name in ([names] if isinstance(names, str) else names)]
+
     def complaint(self, problem: str) -> ValueError:
         """An error that goes on to say which columns there are."""
         names = [repr(column.name) for column in self.columns]
         listed = ", ".join(names[:60]) + (", ..." if len(names) > 60 else "")
-        advice = " If the names are in another row, pass its number as header=..." * bool(self.top)
-        where = f", read from row {self.header}," if self.header else ""
-        lack = " No row of names was found." if self.top and not self.header else ""
-        return ValueError(f"{problem}{lack} The columns{where} are {listed}.{advice}")
+        if self.header is None:
+            return ValueError(f"{problem} The columns are {listed}.")
+        found = (
+            f"The names in row {self.header}"
+            if self.header
+            else "No row of names was found, so they"
+        )
+        return ValueError(
+            f"{problem} {found} are {listed}. To read them from another row, pass header=..."
+        )
 
 
 def read_sheet(
@@ -71,21 +78,36 @@ def read_sheet(
     encoding: str | None = None,
 ) -> Sheet:
     """Read a path, an open file or a DataFrame. The `wanted` names help to find the table."""
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     if isinstance(source, pd.DataFrame):
         return Sheet(_settle_marks(_columns_of(source), decimal))
-    if hasattr(source, "encoding"):  # Python has decoded it, and `read_bytes` makes it UTF-8
-        encoding = "utf-8"
-    raw = read_bytes(source)
-    if raw.startswith(SIGNATURES):
-        name, grid = _choose_sheet(Workbook(raw), sheet, wanted)
-    else:
-        name, grid = "", text_grid(raw, sep, decimal, encoding)
-    if not grid.top:
-        raise ValueError(f"The {f'sheet {name!r}' if name else 'file'} is empty.")
+    grid = _choose_grid(read_grids(source, sheet, sep, decimal, encoding), wanted)
+    return sheet_of(grid, find_header(grid.top, wanted) if header is None else header, decimal)
 
-    header = find_header(grid.top, wanted) if header is None else int(header)
+
+def read_grids(
+    source: Any,
+    sheet: str | int | None = None,
+    sep: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> dict[str, Grid]:
+    """A workbook's sheets that are not empty, by name, or a text file's one grid."""
+    raw = _read_bytes(source)
+    if raw.startswith(SIGNATURES):
+        book = Workbook(raw)
+        names = book.names if sheet is None else [book.find(sheet)]
+        grids = {name: book.grid(name) for name in names}
+        what = "workbook" if sheet is None else f"sheet {names[0]!r}"
+    else:  # what Python has decoded already is UTF-8 by now
+        encoding = "utf-8" if hasattr(source, "encoding") else encoding
+        grids, what = {"": text_grid(raw, sep, decimal, encoding)}, "file"
+    if not any(grid.top for grid in grids.values()):
+        raise ValueError(f"The {what} is empty.")
+    return {name: grid for name, grid in grids.items() if grid.top}
+
+
+def sheet_of(grid: Grid, header: int, decimal: str | None = None) -> Sheet:
+    """The columns under a row of names, or under none if `header` is 0."""
     names, frame, notes = table_under(grid, header)
     columns = [
         Column(name or f"unnamed {j + 1}", frame[j])
@@ -93,10 +115,10 @@ def read_sheet(
         if name or frame[j].notna().any()
     ]
     _settle_marks(columns, decimal, grid.decimal)
-    return Sheet(columns, grid.notes + notes, header, grid.top, name)
+    return Sheet(columns, grid.notes + notes, int(header))
 
 
-def read_bytes(source: Any) -> bytes:
+def _read_bytes(source: Any) -> bytes:
     """What is in a file, given by its name or already open."""
     if isinstance(source, str | PathLike):
         path = Path(source).expanduser()
@@ -108,7 +130,7 @@ def read_bytes(source: Any) -> bytes:
         return path.read_bytes()
     if not hasattr(source, "read"):
         kind = type(source).__name__
-        raise TypeError(f"Pass a file's name, an open file or a DataFrame, not a {kind}.")
+        raise TypeError(f"Pass a file's name, an open file or a DataFrame, not this {kind}.")
     content = source.read(MOST_BYTES + 1)
     check_bytes(len(content))
     return content.encode() if isinstance(content, str) else content
@@ -125,31 +147,24 @@ def _columns_of(frame: pd.DataFrame) -> list[Column]:
     ]
 
 
-def _choose_sheet(
-    book: Workbook, sheet: str | int | None, wanted: Sequence[str]
-) -> tuple[str, Grid]:
-    """The sheet that was asked for, or else the only one with the wanted names, or with data."""
-    names = book.names if sheet is None else [book.find(sheet)]
-    grids = {name: book.grid(name) for name in names}
-    with_data = [name for name in names if grids[name].top]
-    if sheet is None and not with_data:
-        raise ValueError("The workbook is empty.")
-    tops = {name: grids[name].top for name in with_data}
-    fitting = [
-        n for n, top in tops.items() if names_held(top.get(find_header(top, wanted), []), wanted)
-    ]
-    first, *others = fitting or with_data or names
-    if others:
-        raise ValueError(f"The sheets with data are {with_data}. Choose one with sheet='...'.")
-    if len(with_data) > 1:
-        grids[first].notes.append(f"Read the sheet {first!r}. For another, pass sheet='...'.")
-    return first, grids[first]
+def _choose_grid(grids: dict[str, Grid], wanted: Sequence[str]) -> Grid:
+    """The only sheet, or else the only one whose header has the wanted names."""
+    if len(grids) == 1:
+        return grids.popitem()[1]
+    headers = {name: g.top.get(find_header(g.top, wanted), []) for name, g in grids.items()}
+    fitting = [name for name in grids if names_held(headers[name], wanted)]
+    if len(fitting) != 1:
+        raise ValueError(f"The sheets with data are {list(grids)}. Choose one with sheet='...'.")
+    grids[fitting[0]].notes.append(f"Read the sheet {fitting[0]!r}. For another, pass sheet='...'.")
+    return grids[fitting[0]]
 
 
 def _settle_marks(
     columns: list[Column], given: str | None, seen: str | None = None
 ) -> list[Column]:
     """A column that does not prove its own decimal mark follows the rest of the table."""
+    if given not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {given!r}.")
     marks = set().union(*(column.marks for column in columns), seen or "")
     usual = marks.pop() if len(marks) == 1 else None
     for column in columns:

@@ -5,15 +5,16 @@ other rows.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..numerics.inputs import Array, Indices, Mask
 from .columns import Column
 
-Statistic = Callable[[Array], float]
+Statistic = Callable[[Array], Any]
 
 sd = partial(np.std, ddof=1)
 TOTAL = r"(grand |sub-? ?)?(totals?|sum)"
@@ -29,33 +30,25 @@ STATISTICS: dict[str, list[Statistic]] = {
     r"range": [np.ptp],
     r"count|n": [len],
 }
-EDGE = 8  # rows at the top and at the bottom, where a summary needs no label that we know
+ANY_LABEL = re.compile(rf"(?i)\b({'|'.join(STATISTICS)})\b")
+LAST_ROWS, FIRST_ROWS = 8, 2  # in which a summary needs no label that we know
 TRIAL = 20  # rows with one label, after which it is known to be an ordinary category
 
 
 def summary_rows(columns: list[Column]) -> Mask:
     """Which rows are totals, subtotals, averages and the like."""
     numbers = [column.values for column in columns if column.is_numeric]
-    hints = list(_hints(columns))
-    found, labelled = np.zeros((2, len(columns[0].cells)), dtype=bool)
-    for rows, *_ in hints:
-        labelled[rows] = True
+    n = len(columns[0].cells)
+    found = np.zeros(n, dtype=bool)
+    for column in columns:
+        if labels := list(filter(ANY_LABEL.search, column.words)):
+            found[_labelled_summaries(column, labels, numbers)] = True
 
-    for rows, statistics, limit in hints:
-        neighbours = labelled if len(rows) == 1 else np.isin(np.arange(len(found)), rows) | found
-        proven = []
-        for tried, i in enumerate(rows):
-            if tried >= TRIAL and 2 * len(proven) < tried:
-                break
-            groups = _groups(i, neighbours, labelled, found)
-            if any(_chance(numbers, i, group, statistics) <= limit for group in groups):
-                proven.append(i)
-        found[proven] = 2 * len(proven) >= len(rows)
-
-    n = len(found)
-    for i in [*range(max(n - EDGE, 3), n), *range(min(2, n - 3))]:
-        others = ~found & ((np.arange(n) < i) if i >= 3 else (np.arange(n) > i))
-        if not found[i] and others.sum() >= 3:
+    ends = [(i, np.arange(i)) for i in range(n)[-LAST_ROWS:]]
+    ends += [(i, np.arange(i + 1, n)) for i in range(n)[:FIRST_ROWS]]
+    for i, rows in ends:
+        others = rows[~found[rows]]
+        if not found[i] and len(others) >= 3:
             found[i] = (
                 _chance(numbers, i, others, [np.sum]) < 1e-3
                 or _chance(numbers, i, others, [np.mean, sd]) < 1e-6
@@ -64,48 +57,52 @@ def summary_rows(columns: list[Column]) -> Mask:
     return found
 
 
-def _hints(columns: list[Column]) -> Iterator[tuple[Indices, list[Statistic], float]]:
-    """Rows that share a label, the statistics that it names, and how much chance it excuses."""
-    any_name = re.compile(rf"(?i)\b({'|'.join(STATISTICS)})\b")
-    for column in columns:
-        words = [word for word in column.words if any_name.search(word)]
-        for name, statistics in STATISTICS.items() if words else ():
-            if labels := [word for word in words if re.search(rf"(?i)\b({name})\b", word)]:
-                rows = np.flatnonzero(column.holds(labels))
-                plain = all(re.fullmatch(rf"(?i)({name})\W*", label) for label in labels)
-                yield rows, statistics, 1 if plain and len(rows) == 1 else 0.05
+def _labelled_summaries(column: Column, labels: list[str], numbers: list[Array]) -> list[int]:
+    """The rows whose label is true of the run of rows above or below them, or of all the rest."""
+    rest = np.flatnonzero(~column.holds(labels))
+    if len(rest) == 0:
+        return []
+    runs = np.split(rest, np.flatnonzero(np.diff(rest) > 1) + 1)
+    starts, found = np.array([run[0] for run in runs]), []
+    for name, statistics in STATISTICS.items():
+        named = [label for label in labels if re.search(rf"(?i)\b({name})\b", label)]
+        rows = np.flatnonzero(column.holds(named)).tolist()
+        is_plain = len(rows) == 1 and re.fullmatch(rf"(?i)({name})\W*", named[0])
+        proven: list[int] = []
+        for tried, i in enumerate(rows):
+            if tried >= TRIAL and 2 * len(proven) < tried:
+                break
+            below = int(starts.searchsorted(i))
+            groups = [*runs[max(below - 1, 0) : below + 1], rest]
+            if any(_chance(numbers, i, g, statistics) <= (1 if is_plain else 0.05) for g in groups):
+                proven.append(i)
+        if 2 * len(proven) >= len(rows):  # or else the few were accidents
+            found += proven
+    return found
 
 
-def _groups(i: int, neighbours: Mask, labelled: Mask, found: Mask) -> Iterator[Indices]:
-    """The rows that row i might summarise: the run above it, the run below it, or them all."""
-    for side in (np.arange(i - 1, -1, -1), np.arange(i + 1, len(found))):
-        side = side[np.logical_or.accumulate(~labelled[side])]  # past any other summaries
-        yield side[~np.logical_or.accumulate(labelled[side] & neighbours[side]) & ~labelled[side]]
-    yield np.flatnonzero(~labelled)
-    yield np.flatnonzero(~found & (np.arange(len(found)) != i))
-
-
-def _chance(
-    numbers: list[Array], i: int, rows: Indices | Mask, statistics: list[Statistic]
-) -> float:
+def _chance(numbers: list[Array], i: int, rows: Indices, statistics: list[Statistic]) -> float:
     """Roughly how likely row i is to match these rows' statistics as it does by accident.
 
-    It is infinite unless most of the row's numbers match, to the digits that they are given in.
+    It is infinite unless most of the row's numbers match. Nine of them are enough to tell.
     """
-    chances = []
     telling = [values for values in numbers if 0 < abs(values[i]) < np.inf][:9]
-    for values in telling:
-        written, group = values[i], values[rows]
-        group = group[np.isfinite(group)]
-        step = _last_digit(written)
-        for statistic in statistics:
-            if len(group) < (1 if statistic is np.sum else 2):
-                continue
-            if abs(statistic(group) - written) <= step * (0.5001 + (statistic is np.sum)):
-                spread = max(np.std(group), abs(written - np.mean(group)), step * (len(group) > 1))
-                chances.append(min(step / (spread or abs(written)), 1))
-                break
-    return float(np.prod(chances)) if 2 * len(chances) > len(telling) else np.inf
+    chances = [_match(values[i], values[rows], statistics) for values in telling]
+    matches = [chance for chance in chances if chance is not None]
+    return float(np.prod(matches)) if 2 * len(matches) > len(telling) else np.inf
+
+
+def _match(written: float, group: Array, statistics: list[Statistic]) -> float | None:
+    """The chance of the accident, if a statistic rounds to what is written."""
+    group, step = group[np.isfinite(group)], _last_digit(written)
+    if len(group) < 2:
+        is_sum = np.sum in statistics and group.tolist() == [written]
+        return step / abs(written) if is_sum else None
+    for statistic in statistics:
+        roundings = 1 + len(group) ** 0.5 if statistic is np.sum else 1.001  # of its terms too
+        if abs(statistic(group) - written) <= roundings * step / 2:
+            return step / max(group.std(), abs(written - group.mean()), step)
+    return None
 
 
 def _last_digit(value: float) -> float:
@@ -114,7 +111,7 @@ def _last_digit(value: float) -> float:
     return min(1.0, 10.0 ** (int(exponent) - len(digits.partition(".")[2].rstrip("0"))))
 
 
-def _is_loose_total(columns: list[Column], i: int, others: Mask) -> bool:
+def _is_loose_total(columns: list[Column], i: int, others: Indices) -> bool:
     """Whether row i alone says "Total", and is unlike data although it does not add up.
 
     That happens when rows were removed after it was written, or when some columns are rates.

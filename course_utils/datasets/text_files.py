@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from itertools import chain, islice
 
 import clevercsv
@@ -23,7 +24,7 @@ def text_grid(raw: bytes, sep: str | None, decimal: str | None, encoding: str | 
     content, notes = _decode(raw, encoding)
     lines = [line for line in content[:SAMPLE].splitlines() if line.strip()][:60]
     if not lines:
-        raise ValueError("The file is empty.")
+        return grid_of([])
     sep = _separator(lines) if sep is None else " " if sep == r"\s+" else sep
     if len(sep) != 1:
         raise ValueError(f"sep must be one character, such as ',' or ' ', not {sep!r}.")
@@ -78,8 +79,8 @@ def _separated(raw: bytes, sep: str, decimal: str | None) -> Grid:
     def opened() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(raw), encoding="utf-8")
 
-    def records(lines: io.TextIOWrapper, strict: bool = False) -> "csv.Reader":
-        return csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=strict)
+    def records(lines: io.TextIOWrapper) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=sep, skipinitialspace=True)
 
     def below(number: int) -> pd.DataFrame:
         # Where the decimal mark is in doubt, pandas is given one that never occurs.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 MOST_ROWS = 30
 
@@ -11,6 +11,17 @@ def number_text(value: Any, style: str = ".3g") -> str:
     """A number as text: 2130 rather than 2.13e+03, and never a negative zero."""
     text = format(value, "z" + style)
     return f"{float(text):.0f}" if "e+0" in text and abs(value) < 1e7 else text
+
+
+class Estimate(NamedTuple):
+    """A cell that holds a number and its standard error."""
+
+    value: float
+    se: float
+    style: str = ".4g"
+
+    def __str__(self) -> str:
+        return f"{number_text(self.value, self.style)} ± {number_text(self.se, '.2g')}"
 
 
 class Table:
@@ -26,6 +37,8 @@ class Table:
         A sentence to put underneath.
     style
         The format of floats: four significant digits by default, ``".2f"`` for two decimals.
+    shown
+        If given, how many rows to show, from the top.
     """
 
     def __init__(
@@ -34,14 +47,35 @@ class Table:
         rows: Iterable[Iterable[Any]],
         note: str = "",
         style: str = ".4g",
+        shown: int | None = None,
     ) -> None:
-        self.header, self.note, self.style = list(header), note, style
+        self.header, self.note, self.style, self.shown = list(header), note, style, shown
         self.rows = [list(row) for row in rows]
 
+    def to_frame(self) -> Any:
+        """Every row as a DataFrame, unrounded. A first column of names becomes its index."""
+        import pandas as pd
+
+        columns = []
+        for j, title in enumerate(self.header):
+            cells = [None if isinstance(r[j], str) and not r[j] else r[j] for r in self.rows]
+            if any(isinstance(cell, Estimate) for cell in cells):
+                name = title.removesuffix(" ± se")
+                for part, label in (("value", name), ("se", f"{name} se")):
+                    columns.append(pd.Series([getattr(c, part, None) for c in cells], name=label))
+            else:
+                columns.append(pd.Series(cells, name=title))
+        frame = pd.concat(columns, axis=1)
+        if len(columns) > 1 and self.rows and all(isinstance(row[0], str) for row in self.rows):
+            return frame.iloc[:, 1:].set_axis(pd.Index(columns[0]).rename(self.header[0] or None))
+        return frame
+
     def _cells(self) -> list[list[str]]:
-        rows = self.rows
-        if len(rows) > MOST_ROWS:
-            rows = [*rows[:10], ["…"] * len(self.header), *rows[-10:]]
+        rows, rest = self.rows, ["…"] * (len(self.header) - 1)
+        if self.shown is None and len(rows) > MOST_ROWS:
+            rows = [*rows[:10], ["…", *rest], *rows[-10:]]
+        elif self.shown is not None and len(rows) > self.shown:
+            rows = [*rows[: self.shown], [f"{len(rows) - self.shown} more", *rest]]
         return [
             [number_text(cell, self.style) if isinstance(cell, float) else str(cell) for cell in r]
             for r in [self.header, *rows]
@@ -73,6 +107,10 @@ class Result:
     def table(self) -> Table:
         """A summary to read."""
         raise NotImplementedError
+
+    def to_frame(self) -> Any:
+        """Its table as a DataFrame."""
+        return self.table().to_frame()
 
     def __repr__(self) -> str:
         return repr(self.table())

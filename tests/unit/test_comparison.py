@@ -1,13 +1,18 @@
 import tracemalloc
+import warnings
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from known import noisy
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import GroupKFold, TimeSeriesSplit, cross_val_predict
 
 import course_utils as cu
 from course_utils import explore, plots
+from course_utils.plots import labels
 
 
 def table(n, m, names=None):
@@ -98,3 +103,137 @@ def test_awkward_tables(kind):
     assert all(np.isfinite(model.test_error) for model in study.models.values())
     assert len(plots.chosen_paths(study).figure.axes) == 2
     assert "Features in use" in explore.analysis(study).caption
+
+
+def test_train_can_be_a_mask_or_row_numbers():
+    data, rows = table(40, 2), np.arange(10, 40)
+    for train in (rows, rows[::-1].tolist(), np.arange(40) >= 10, 1 * (np.arange(40) >= 10)):
+        assert cu.compare(replace(data, train=train)).test.tolist() == list(range(10))
+    for train in (np.arange(30) < 20, [1, 2, 3, 4, 40], [1, 2, 3, 4, 4], rows / 2):
+        with pytest.raises(ValueError, match="each of the 40 rows"):
+            cu.compare(replace(data, train=train))
+
+
+@pytest.mark.parametrize(
+    "folds",
+    [cu.forward_splits(60), cu.forward_splits(80), list(cu.forward_splits(80)), TimeSeriesSplit(3)],
+)
+def test_a_series_is_tested_on_its_end(folds):
+    assert cu.compare(table(80, 2), folds=folds).test.tolist() == list(range(60, 80))
+
+
+@pytest.mark.parametrize("as_pairs", [False, True])
+def test_no_group_is_on_both_sides_of_the_split(as_pairs):
+    data, groups = table(80, 2), np.arange(80) % 8
+    study = cu.compare(
+        data, folds=GroupKFold(4).split(data.X, None, groups) if as_pairs else groups
+    )
+    assert len(study.test) == 20
+    assert not set(groups[study.train]) & set(groups[study.test])
+    assert study.cv["ridge"].fold_sizes.tolist() == ([20] * 3 if as_pairs else [10] * 6)
+
+
+def test_gaps_are_filled_from_the_training_rows_alone():
+    X, t = noisy(40, 2)
+    X[30:, 0] += 100
+    X[[3, 35], 0] = np.nan
+    data = cu.read_table(pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "t": t}), "t")
+    study = cu.compare(replace(data, train=np.arange(30)))
+    assert_allclose(study.data.X[[3, 35], 0], np.nanmean(X[:30, 0]))
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        lambda t, noise: t,
+        lambda t, noise: 1.19 * t + 1e-7 * noise,
+        lambda t, noise: (t / 1000).round(4),
+        lambda t, noise: t + 0.03 * t.std() * noise,
+        lambda t, noise: np.exp(t / t.std()),
+    ],
+)
+@pytest.mark.parametrize("m", [4, 70])
+def test_a_feature_that_gives_the_target_away_is_named(leak, m):
+    data = table(60, m)
+    data.X[:, 2] = leak(data.t, np.random.default_rng(1).normal(size=60))
+    with warnings.catch_warnings(action="error"):
+        study = cu.compare(data)
+    assert "Likely leak: 'x2'" in repr(study)
+    assert "Likely leak: 'x2'" in study.conclusion()
+    assert "converge" not in repr(study)
+
+
+def test_features_that_add_up_to_the_target_are_named_and_ordinary_ones_are_not():
+    data = table(60, 4)
+    assert cu.compare(data).leak == ""
+    assert "'x3', 'x0' all" in cu.compare(replace(data, t=data.X @ [1, 0, 0, 2])).leak
+
+
+def test_the_readers_own_estimator_gets_the_same_folds_and_test_rows():
+    data, mine = table(60, 3), LinearRegression()
+    study = cu.compare(data, estimators={"mine": mine})
+    X, t = data.X[study.train], data.t[study.train]
+    misses = t - cross_val_predict(mine, X, t, cv=list(cu.k_fold(45, 10)))
+    assert_allclose(study.models["mine"].cv_error, np.mean(misses**2))
+    assert_allclose(study.models["mine"].losses, study.models["least squares"].losses)
+    assert not hasattr(mine, "coef_")
+    assert "mine" in repr(study) and "mine" not in repr(study.weights())
+    with pytest.raises(TypeError, match="brackets"):
+        cu.compare(data, estimators={"mine": LinearRegression})
+
+
+def test_tables_become_frames_with_every_row_and_name():
+    data = table(90, 40)
+    study = cu.compare(data)
+    fit = cu.least_squares(data.X[study.train], data.t[study.train])
+    per_unit, per_sd = (study.weights(per).to_frame()["least squares"] for per in ("unit", "sd"))
+    assert_allclose(per_unit[list(data.feature_names)], fit.weights)
+    assert_allclose(per_sd["x7"], fit.weights[7] * data.X[study.train, 7].std())
+    assert study.to_frame().loc["mean only", "test error se"] == study.models["mean only"].se
+    assert study.paths["lasso"].at(1).to_frame().index.tolist() == [
+        "intercept",
+        *data.feature_names,
+    ]
+    assert_array_equal(data.to_frame()["x7"], data.X[:, 7])
+
+
+def test_the_summary_hides_no_feature():
+    data = table(50, 40)
+    data.X[4, 20] = -999
+    assert "-999" in repr(data) and "-999" in data._repr_html_()
+
+
+def drawn(picture):
+    """Each panel's labels along the bottom, once it has been drawn without a warning."""
+    with warnings.catch_warnings(action="error"):
+        picture.figure.draw_without_rendering()
+    for ax in picture.figure.axes:
+        assert not ax.xaxis.get_offset_text().get_text() + ax.yaxis.get_offset_text().get_text()
+        low, high = ax.get_xlim()
+        yield [label for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+
+
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(4e4, 2e5), (1e7, 0), (1e-3, 0.02), (1e-8, 0), (1, 1e6)]
+)
+def test_ticks_stay_apart_and_need_no_multiplier(scale, offset):
+    data = table(60, 3)
+    for ticks in drawn(plots.residuals(cu.compare(replace(data, t=scale * data.t + offset)))):
+        boxes = [tick.get_window_extent() for tick in ticks]
+        assert len({tick.get_text() for tick in ticks}) == len(ticks) > 0
+        assert all(left.x1 < right.x0 for left, right in zip(boxes, boxes[1:]))
+
+
+def test_long_names_stay_different():
+    names = [f"Neighbourhood_of_the_house={n}" for n in ("North", "South", "Old_Town")]
+    names += [f"income_in_the_year_{year}_in_thousands_of_euros" for year in (2023, 2024)]
+    (ticks,) = drawn(plots.bars(names, {"weight": range(5)}))
+    assert len({tick.get_text() for tick in ticks}) == 5
+    assert ticks[0].get_text().endswith("=North")
+
+
+def test_any_script_is_drawn_with_a_font_that_has_it_or_else_numbered():
+    data = replace(table(40, 3, ("面積", "\U0010fffd", "x")), target_name="家賃")
+    study = cu.compare(data)
+    assert len([*drawn(plots.chosen_paths(study)), *drawn(plots.residuals(study))]) == 5
+    assert labels.short_names(data.feature_names, 16)[1:] == ["feature 2", "x"]

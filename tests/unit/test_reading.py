@@ -225,8 +225,12 @@ def test_a_dataframes_own_types():
 
 
 def test_lined_up_columns_with_gaps_and_spaces():
-    lines = ["district         sq m  price", "West end         54.5    910", "north                    700",
-             "West end         38.5    820"]  # fmt: skip
+    lines = [
+        "district   sq m  price",
+        "West end   54.5    910",
+        "north              700",
+        "West end   38.5    820",
+    ]
     data = read("\n".join(lines))
     assert data.feature_names == ("district=West end", "sq m", "sq m=(missing)")
     assert data.X.tolist() == [[1, 54.5, 0], [0, 46.5, 1], [1, 38.5, 0]]

@@ -30,7 +30,7 @@ def read(*parts, **options):
 
 
 def summary(frame, label, statistic, digits=2):
-    numbers = frame.drop(columns="region").agg(statistic).round(digits)
+    numbers = frame.select_dtypes("number").agg(statistic).round(digits)
     return pd.DataFrame([{"region": label, **numbers}])
 
 
@@ -56,7 +56,7 @@ def test_summary_rows_are_left_out(above, below, seed):
 @pytest.mark.parametrize("first", [False, True])
 @pytest.mark.parametrize(("label", "statistic"), [("{} total", "sum"), ("Average", "mean")])
 def test_each_groups_summary_is_left_out(label, statistic, first):
-    frame, parts = shops(), []
+    frame, parts = shops().assign(rating=["Average", "Good", "Poor"] * 8), []
     for name, group in frame.groupby("region"):
         pair = [group, summary(group, label.format(name), statistic)]
         parts += reversed(pair) if first else pair
@@ -68,7 +68,9 @@ def test_a_total_that_no_longer_adds_up():
     assert_array_equal(read(frame[:15], summary(frame, "Total", "sum")).t, frame.sales[:15])
 
 
-@pytest.mark.parametrize("label", ["Average", "Total", "Max", "SD", "Mean Girls"])
+@pytest.mark.parametrize(
+    "label", ["Average", "Total", "Max", "SD", "Mean Girls", "Mission: Possible"]
+)
 @pytest.mark.parametrize("rows", [[N - 1], [0], [3, 9, 10, N - 1]])
 def test_a_real_row_with_such_a_label_stays(label, rows):
     frame = shops()
@@ -103,6 +105,7 @@ def test_small_whole_numbers_are_not_summaries_by_accident(seed):
         ("status", ["1. Single", "2. Married"] * 12),
         ("place", ["Market 1", "Market 2", "Junction 3"] * 8),
         ("month", ["May", "June"] * 12),
+        ("mass", [f"{k} kg" for k in SHUFFLED]),
         ("ages", ["10-19", "20-29"] * 12),
     ],
 )
@@ -129,6 +132,11 @@ def test_real_columns_stay(name, values):
 )  # fmt: skip
 def test_counters_identifiers_and_dates_go(name, values):
     assert_array_equal(read(shops().assign(**{name: values})).X, read(shops()).X)
+
+
+def test_a_few_numbers_with_units_are_labels_and_times_written_two_ways_are_left_out():
+    frame = shops().assign(drive=["2WD", "4WD"] * 12, time=["38:31:00", "22:07"] * 12)
+    assert read(frame).feature_names == (*read(shops()).feature_names, "drive=4WD")
 
 
 def test_a_column_that_was_left_out_can_be_asked_for():

@@ -1,0 +1,41 @@
+"""Features that give the target away. No split exposes them, since test rows have them too."""
+
+import numpy as np
+
+from ..numerics.centring import standardized
+from ..numerics.inputs import Array, Names
+
+DETERMINED = 0.99  # the share of the target's variance that one feature must explain
+FEWEST_RANKS = 15  # different values. Fewer can fall in the same order by luck.
+
+
+def leak_warning(X: Array, t: Array, names: Names, weights: Array, cv_error: float) -> str:
+    """A warning that names the likely leak, or "". `weights` are a fit's, standardised."""
+    explained = _explained(X, t)
+    for j in np.argsort(-explained)[:5]:
+        if explained[j] > DETERMINED or (explained[j] > 0.3 and _same_order(X[:, j], t)):
+            return _warning(f"{names[j]!r} all but determines", "it")
+    if cv_error < 1e-6 * t.var():
+        order = np.argsort(-abs(weights))
+        leaders = [repr(names[j]) for j in order if abs(weights[j]) > 0.01 * t.std()]
+        listed = ", ".join(leaders[:6]) + (" and others" if len(leaders) > 6 else "")
+        return _warning(f"together, {listed} all but determine", "one of them")
+    return ""
+
+
+def _explained(X: Array, t: Array) -> Array:
+    """Each column's squared correlation with t."""
+    return (standardized(t)[:, 0] @ standardized(X) / len(t)) ** 2
+
+
+def _same_order(x: Array, t: Array) -> bool:
+    """Whether x rises or falls with t almost without exception, as its logarithm would."""
+    x_ranks, t_ranks = (np.searchsorted(np.sort(v), v).astype(float) for v in (x, t))
+    return len(set(x_ranks)) >= FEWEST_RANKS and _explained(x_ranks, t_ranks)[0] > 0.999
+
+
+def _warning(finding: str, culprit: str) -> str:
+    return (
+        f"Likely leak: {finding} the target. If {culprit} is worked out from the target, or is "
+        "not known when a prediction is needed, leave it out."
+    )

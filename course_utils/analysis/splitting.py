@@ -1,0 +1,82 @@
+"""Which rows `compare` trains on, which it tests on, and the folds within the first."""
+
+from collections.abc import Iterator
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from ..datasets.dataset import Dataset
+from ..numerics.folds import Splits, other_rows
+from ..numerics.inputs import Indices
+from ..regression.splits import as_splits, holdout
+
+FEWEST_ROWS = 8
+
+
+def split(data: Dataset, fraction: float, folds: Any, seed: int) -> tuple[Indices, Splits, str]:
+    """The training rows, their folds, and a note on how the other rows were picked.
+
+    Test rows are kept apart in the way that the folds keep rows apart: later rows for a series,
+    and whole groups if the folds name a group for every row.
+    """
+    n, note = len(data.t), ""
+    if data.train is not None:
+        train = _given_rows(data.train, n)
+    else:
+        train = holdout(n, fraction, seed)[0] if n >= FEWEST_ROWS else np.arange(0)
+    _require_enough(train, n)
+
+    folds = list(folds) if isinstance(folds, Iterator) else folds
+    try:
+        splits = as_splits(min(10, len(train)) if folds is None else folds, len(train), seed)
+    except ValueError:
+        if isinstance(folds, Number):
+            raise
+        splits = as_splits(folds, n, seed)  # they may be folds of the whole table
+
+    if data.train is None and all(fit.max() < score.min() for fit, score in splits):
+        train, note = np.arange(len(train)), "The folds run forward, so the test rows are the last."
+    elif data.train is None and splits.n == n:
+        train, note = _outside_some_folds(splits, n - len(train), seed), "Whole folds are held out."
+        _require_enough(train, n)
+    return train, _within(splits, train) if splits.n == n else splits, note
+
+
+def _given_rows(given: Any, n: int) -> Indices:
+    rows = np.asarray(given)
+    if rows.shape == (n,) and np.isin(rows, [0, 1]).all():
+        return np.flatnonzero(rows)
+    if rows.ndim == 1 and rows.dtype.kind in "iu":
+        different = np.intersect1d(rows, np.arange(n))
+        if len(different) == len(rows):
+            return different
+    raise ValueError(
+        f"train must hold True or False for each of the {n} rows, or else different row numbers "
+        f"from 0 to {n - 1}. It has {rows.size} entries, of type {rows.dtype}."
+    )
+
+
+def _require_enough(train: Indices, n: int) -> None:
+    if len(train) < 4 or n - len(train) < 2:
+        division = f", split into {len(train)} and {n - len(train)}" if len(train) else ""
+        raise ValueError(
+            f"A comparison needs at least {FEWEST_ROWS} rows, with 4 to train on and 2 to test on. "
+            f"The table has {n}{division}."
+        )
+
+
+def _outside_some_folds(splits: Splits, count: int, seed: int) -> Indices:
+    """The rows that remain when folds drawn at random have taken about `count` of them."""
+    order = np.random.default_rng(seed).permutation(len(splits))
+    taken = abs(np.cumsum(splits.sizes[order]) - count).argmin() + 1
+    return other_rows(splits.n, np.concatenate([splits.tests[k] for k in order[:taken]]))
+
+
+def _within(splits: Splits, train: Indices) -> Splits:
+    """Folds of the whole table, cut down to the training rows and numbered as they are."""
+    pairs = [[np.flatnonzero(np.isin(train, side)) for side in pair] for pair in splits]
+    usable = [(fit, score) for fit, score in pairs if len(fit) and len(score)]
+    if not usable:
+        raise ValueError("Once the test rows are put away, no fold is left. Use more folds.")
+    return as_splits(usable, len(train), 0)

@@ -1,0 +1,208 @@
+"""What `compare` found, and the predictions that follow from it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..datasets.dataset import Dataset
+from ..numerics.inputs import Array, Indices
+from ..regression.intervals import conformal_margin
+from ..results.fit import Fit
+from ..results.paths import RegularizationPath
+from ..results.scores import Evidence, PenaltyCV
+from ..results.tables import Estimate, Result, Table, number_text
+from .contestants import Contestant, standard_error, with_names
+from .filling import filled
+
+MOST_WEIGHTS = 25  # to show
+
+
+def judges(method: str, cv: dict[str, Any], evidence: dict[str, Any]) -> dict[str, Any]:
+    """What "CV" and "evidence" made of "ridge" or "lasso"."""
+    results = {"CV": cv, "evidence": evidence}
+    return {judge: found[method] for judge, found in results.items() if method in found}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison(Result):
+    """What `compare` found. In a notebook it shows its table, the paths and the residuals.
+
+    Attributes
+    ----------
+    data
+        As it was fitted: with gaps filled from the training rows, and log t if `log_target`.
+    models
+        A `Contestant` by name, such as ``"lasso, CV"``. Its fit takes rows like those of `data.X`.
+    chosen
+        The name of the model with the lowest CV error. The test rows had no say in it.
+    train, test
+        Row numbers.
+    paths, cv, evidence
+        For "ridge" and "lasso", from the training rows.
+    scale
+        Each feature's standard deviation in the training rows.
+    leak
+        A warning about features that all but determine the target, or "".
+    """
+
+    data: Dataset
+    train: Indices
+    test: Indices
+    models: dict[str, Contestant]
+    chosen: str
+    paths: dict[str, RegularizationPath]
+    cv: dict[str, PenaltyCV]
+    evidence: dict[str, Evidence]
+    scale: Array
+    notes: list[str]
+    log_target: bool
+    leak: str
+    _source: Dataset  # `data` before any filling from the training rows
+
+    def table(self) -> Table:
+        rows = [
+            [
+                name, model.setting,
+                np.count_nonzero(model.fit.weights) if isinstance(model.fit, Fit) else "",
+                "" if model.cv_error is None else model.cv_error,
+                Estimate(model.test_error, model.se),
+                "chosen" if name == self.chosen else self._gap(name),
+            ]
+            for name, model in self.models.items()
+        ]  # fmt: skip
+        header = ["model", "setting", "features", "CV error", "test error ± se", "minus the chosen"]
+        notes = [f"{len(self.train)} training rows, {len(self.test)} test rows.", *self.notes]
+        if self.log_target:
+            notes.insert(1, f"The errors are those of {self.data.target_name}.")
+        return Table(header, rows, " ".join(notes))
+
+    def _gap(self, name: str) -> Estimate:
+        """Models miss the same hard rows, so a paired difference is far more precise."""
+        gaps = self.models[name].losses - self.models[self.chosen].losses
+        return Estimate(gaps.mean(), standard_error(gaps), ".3g")
+
+    def choices(self, method: str) -> dict[str, float]:
+        """The λ that "CV" and "evidence" chose for "ridge" or "lasso"."""
+        return {name: j.best_lam for name, j in judges(method, self.cv, self.evidence).items()}
+
+    def weights(self, per: str = "sd") -> Table:
+        """Each model's weights per standard deviation ("sd") or per "unit" of the feature."""
+        if per not in ("sd", "unit"):
+            raise ValueError(f"per must be 'sd' or 'unit', not {per!r}.")
+        fits = {n: m.fit for n, m in self.models.items() if isinstance(m.fit, Fit)}
+        del fits["mean only"]
+        order = np.argsort(-abs(fits["ridge, CV"].weights * self.scale))
+        step = self.scale if per == "sd" else 1
+        columns = np.array([fit.weights * step for fit in fits.values()]).T
+        rows = [(self.data.feature_names[j], *columns[j]) for j in order]
+        amount = "standard deviation" if per == "sd" else "unit"
+        note = f"The change in the predicted {self.data.target_name} for one {amount} of a feature."
+        if per == "unit" and any(coding.levels for coding in self.data.codings):
+            note += " For an indicator, that is the difference from its column's first category."
+        return Table(["feature", *fits], rows, note, style=".3g", shown=MOST_WEIGHTS)
+
+    def conclusion(self) -> str:
+        """How well the chosen model predicts, in plain words."""
+        model, baseline = self.models[self.chosen], self.models["mean only"]
+        gain = self._gap("mean only")
+        miss, plain = (number_text(m.test_error**0.5) for m in (model, baseline))
+        if abs(gain.value) <= 2 * gain.se:
+            verdict = "These test rows cannot tell the two apart."
+        else:
+            verdict = f"The model is clearly {'better' if gain.value > 0 else 'worse'}."
+        sentences = [
+            self.leak,
+            f"Cross-validation chose {self.chosen.removesuffix(', CV')}, with {model.setting}.",
+            f"On {len(self.test)} test rows it misses {self.data.target_name} by {miss} (root mean "
+            f"square), against {plain} for always predicting the mean. {verdict}",
+        ]
+        if np.isfinite(margin := conformal_margin(model.losses**0.5, 0.9)):
+            reach = f"a factor of {np.exp(margin):.3g}" if self.log_target else number_text(margin)
+            sentences.append(
+                f"For new rows like these, expect 9 in 10 misses to be within {reach}."
+            )
+        sentences.append("The weights describe associations, not causes.")
+        return " ".join(sentences).strip()
+
+    def final_fit(self, model: str | None = None) -> Any:
+        """The chosen model, or a named one, fitted again to all the rows with the same setting."""
+        data = self._source
+        X = filled(data.X, data, np.arange(len(data.t)))
+        return with_names(self._model(model).learn(X, data.t), data.feature_names)
+
+    def predict(
+        self,
+        rows: Any,
+        interval: float | None = 0.9,
+        *,
+        model: str | None = None,
+        refit: bool = False,
+        **options: Any,
+    ) -> Any:
+        """A DataFrame with a `prediction`, `low`, `high` and `note` for each new row.
+
+        The interval is the training fit's prediction ± the `conformal_margin` of its test misses.
+
+        Parameters
+        ----------
+        rows
+            A file or a DataFrame, whose columns are matched by name, or an array like `data.X`.
+        interval
+            The share of new rows that their intervals should cover, or None for no intervals.
+        model
+            A name from `models`, in place of the chosen one.
+        refit
+            Whether to predict with `final_fit`. No rows are left to measure that fit's misses, so
+            `low` and `high` stay those of the training fit.
+        options
+            `header`, `sheet`, `sep`, `decimal` and `encoding`, as in `read_table`.
+        """
+        import pandas as pd
+
+        from .new_rows import coded, doubts
+
+        contestant, data = self._model(model), self._source
+        X, labels, values = coded(rows, data, **options)
+        y = contestant.fit.predict(filled(X, data, self.train))
+        columns = {"prediction": y}
+        if refit:
+            everything = np.arange(len(data.t))
+            columns["prediction"] = self.final_fit(model).predict(filled(X, data, everything))
+        if interval is not None:
+            margin = conformal_margin(contestant.losses**0.5, interval)
+            columns |= {"low": y - margin, "high": y + margin}
+        with np.errstate(over="ignore"):
+            columns = {n: np.exp(v) if self.log_target else v for n, v in columns.items()}
+        notes = doubts(X, values, data, self.train)
+        print(self._provenance(model or self.chosen, interval, refit))
+        if doubtful := [f"Row {label}. {note}" for label, note in zip(labels, notes) if note]:
+            heading = f"{len(doubtful)} of {len(notes)} rows may be predicted much less well:"
+            print(heading, *doubtful[:3], *["..."] * (len(doubtful) > 3), sep="\n  ")
+        return pd.DataFrame({**columns, "note": notes}, labels)
+
+    def _model(self, name: str | None) -> Contestant:
+        if name is not None and name not in self.models:
+            raise ValueError(f"There is no model {name!r}. Choose from {list(self.models)}.")
+        return self.models[name or self.chosen]
+
+    def _provenance(self, name: str, interval: float | None, refit: bool) -> str:
+        """Which fit the predictions come from, and which the intervals describe."""
+        trained, tests = f"the {len(self.train)} training rows", len(self.test)
+        words = [f"Predicted by {name!r}, fitted to {'all the rows' if refit else trained}."]
+        if interval is not None:
+            fit = f"the fit to {trained}" if refit else "that fit"
+            words.append(
+                f"The {100 * interval:g}% intervals describe {fit}, and come from its misses on "
+                f"the {tests} test rows."
+            )
+            if np.isinf(conformal_margin(np.zeros(tests), interval)):
+                words.append("So few rows set no limit at this level: ask for a lower one.")
+        return "\n".join(words)
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        from ..plots import chosen_paths, residuals
+
+        display(self.table(), chosen_paths(self), residuals(self))
