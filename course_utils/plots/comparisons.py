@@ -1,7 +1,7 @@
 """The figures of a `Comparison`."""
 
 from statistics import NormalDist
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,11 +12,10 @@ from .labels import short_names, target_label
 from .models import draw_paths
 from .pictures import Picture
 
-if TYPE_CHECKING:
-    from ..analysis.study import Comparison
+Comparison = Any  # what `compare` returns. It shows itself with these figures, so is not imported.
 
 
-def chosen_paths(study: "Comparison") -> Picture:
+def chosen_paths(study: Comparison) -> Picture:
     """The ridge and lasso paths, with the λ that CV and the evidence chose."""
 
     def panel(method: str) -> Picture:
@@ -37,7 +36,7 @@ def chosen_paths(study: "Comparison") -> Picture:
     return panel("ridge") | panel("lasso")
 
 
-def residuals(study: "Comparison") -> Picture:
+def residuals(study: Comparison) -> Picture:
     """The chosen model on the test rows: its predictions, and two views of its residuals."""
     t = study.data.t[study.test]
     y = study.models[study.chosen].fit.predict(study.data.X[study.test])

@@ -85,7 +85,7 @@ def test_names_stay_text_in_figures():
         explore.lasso_evidence(data),
     ):
         assert "image/png" in shown._repr_mimebundle_()[0]
-    assert "&lt;b&gt;" in explore.analysis(study).picture.value
+    assert "<b>" in explore.analysis(study).caption  # test_upload.py sees that it stays text
 
 
 @pytest.mark.parametrize(
