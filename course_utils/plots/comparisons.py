@@ -1,15 +1,18 @@
 """The figures of a `Comparison`."""
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..analysis.comparison import Comparison
 from . import style
 from .charts import finish, scatter
+from .labels import short_names, target_label
 from .models import draw_paths
 from .pictures import Picture
+
+Comparison = Any  # what `compare` returns. It shows itself with these figures, so is not imported.
 
 
 def chosen_paths(study: Comparison) -> Picture:
@@ -21,7 +24,9 @@ def chosen_paths(study: Comparison) -> Picture:
             ends = [*study.cv[method].lams[[0, -1]], *choices.values()]
             lams = np.geomspace(min(ends) / 2, max(ends) * 2, 150)
             weights = np.array([study.paths[method].at(lam).weights for lam in lams]) * study.scale
-            draw_paths(ax, lams, weights, study.data.feature_names, label_left=True)
+            draw_paths(
+                ax, lams, weights, short_names(study.data.feature_names, 16), label_left=True
+            )
             for (judge, lam), dash in zip(choices.items(), ["-", ":"]):
                 ax.axvline(lam, label=judge, ls=dash, **style.CURSOR)
             finish(ax, method.capitalize(), xlabel="λ", xscale="log", ylabel="standardised weight")
@@ -35,7 +40,7 @@ def residuals(study: Comparison) -> Picture:
     """The chosen model on the test rows: its predictions, and two views of its residuals."""
     t = study.data.t[study.test]
     y = study.models[study.chosen].fit.predict(study.data.X[study.test])
-    name = style.literal(study.data.target_name)
+    name = target_label(study.data.target_name)
     quantiles = [NormalDist().inv_cdf((i + 0.5) / len(t)) for i in range(len(t))]
     expected = np.mean(t - y) + np.std(t - y) * np.array(quantiles)
     across: style.Style = {"xlabel": f"predicted {name}"}
