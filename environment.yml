@@ -5,17 +5,20 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - charset-normalizer
   - ipywidgets
   - jupyterlab
   - matplotlib-base
   - nbconvert-core
   - numpy
-  - openpyxl
   - pandas
   - scipy
   - tqdm
+  # For the tests: python -m pytest
+  - hypothesis
+  - mpmath
+  - pytest
+  - scikit-learn
   - pip
   - pip:
-      # The course itself, with the few small packages that it needs besides these.
-      - --editable .
+      # The course itself, with the smaller packages that it and its tests need, such as nbval.
+      - --editable .[test]

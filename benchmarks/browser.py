@@ -26,12 +26,13 @@ PICTURES = {
 
 AWAIT_PAINT = """(picture) => { window.painted = (async () => {
     const pressed = new Promise((done) =>
-        addEventListener("keydown", (event) => done(event.timeStamp), { capture: true, once: true }));
+        addEventListener("keydown", (key) => done(key.timeStamp), { capture: true, once: true }));
     const drawing = await new Promise((done) => {
         const watcher = new MutationObserver((changes) => {
             const found = changes.flatMap((change) => change.type === "attributes" ? [change.target]
                 : change.target.matches(".ex-panel > svg") ? [change.target]
-                : [...change.addedNodes].map((n) => n.matches?.("img") ? n : n.querySelector?.("img"))
+                : [...change.addedNodes].map((node) => node.querySelector?.("img") ?? node)
+                    .filter((node) => node.matches?.("img"))
             ).find(Boolean);
             if (found) { watcher.disconnect(); done(found); }
         });

@@ -11,7 +11,7 @@ import numpy as np
 from ..datasets.dataset import Dataset
 from ..numerics.centring import centre
 from ..numerics.folds import Splits, other_rows
-from ..numerics.inputs import Array, Names, as_data, as_names
+from ..numerics.inputs import Array, Names
 from ..regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
 from ..regression.evidence import ridge_evidence
 from ..regression.lasso import lasso
@@ -109,23 +109,21 @@ def compare(
     X_test, t_test = data.X[test], data.t[test]
     models = {name: _tested(entry, X_test, t_test, names) for name, entry in entries.items()}
     found = (models, chosen, paths, cv, evidence, scale, notes)
-    return Comparison(data, train, test, *found, log_target, leak, source)
+    return Comparison(data, train, test, splits, *found, log_target, leak, source)
 
 
 def _checked(data: Dataset, log_target: bool) -> Dataset:
-    """The data as arrays of floats, with the target on the scale that is to be fitted."""
+    """The data, with the target on the scale that is to be fitted."""
     if not isinstance(data, Dataset):
         raise TypeError("compare needs a Dataset: pass your table through cu.read_table first.")
-    X, t = as_data(data.X, data.t)
-    data = replace(data, X=X, t=t, feature_names=as_names(data.feature_names, X.shape[1]))
     if not log_target:
         return data
-    if t.min() <= 0:
+    if data.t.min() <= 0:
         raise ValueError(
             f"Only numbers above 0 have a logarithm, but {data.target_name!r} goes down to "
-            f"{t.min():g}. Fit the target as it is."
+            f"{data.t.min():g}. Fit the target as it is."
         )
-    return replace(data, t=np.log(t), target_name=f"log {data.target_name}")
+    return replace(data, t=np.log(data.t), target_name=f"log {data.target_name}")
 
 
 def _mean_only(X: Array, t: Array) -> Fit:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..datasets.dataset import Dataset
+from ..numerics.folds import Splits
 from ..numerics.inputs import Array, Indices
 from ..regression.intervals import conformal_margin
 from ..results.fit import Fit
@@ -38,6 +39,8 @@ class Comparison(Result):
         The name of the model with the lowest CV error. The test rows had no say in it.
     train, test
         Row numbers.
+    folds
+        Of the training rows, which they number from 0.
     paths, cv, evidence
         For "ridge" and "lasso", from the training rows.
     scale
@@ -49,6 +52,7 @@ class Comparison(Result):
     data: Dataset
     train: Indices
     test: Indices
+    folds: Splits
     models: dict[str, Contestant]
     chosen: str
     paths: dict[str, RegularizationPath]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..numerics.inputs import Array, Indices, Mask, Names
+from ..numerics.inputs import Array, Indices, Mask, Names, as_data, as_names, column_names, in_order
 from ..results.tables import Result, Table
 
 MOST_BYTES = 200_000_000  # of text, or of a workbook once it is unzipped
@@ -82,6 +82,14 @@ class Dataset(Result):
     train: Mask | Indices | None = None
     notes: tuple[str, ...] = ()
     codings: tuple[Coding, ...] = ()
+
+    def __post_init__(self) -> None:
+        X, t = as_data(self.X, self.t)
+        names, given = as_names(self.feature_names, X.shape[1]), column_names(self.X)
+        if given and set(given) == set(names):  # or else the names are new ones, in order
+            X = in_order(X, given, names, "X")
+        for field, value in {"X": X, "t": t, "feature_names": names}.items():
+            object.__setattr__(self, field, value)
 
     def table(self) -> Table:
         """A row for each column of numbers. The notes tell of the categories."""

@@ -49,6 +49,11 @@ def short_names(names: Sequence[str], longest: int, kind: str = "feature") -> li
     return cut
 
 
+def tick_names(names: Sequence[str]) -> list[str]:
+    """`short_names` to stand under bars."""
+    return [style.literal(name) for name in short_names(names, 14)]
+
+
 def _shortened(name: str, longest: int) -> str:
     column, equals, level = name.partition("=")
     if equals and len(name) > longest:

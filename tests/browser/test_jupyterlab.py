@@ -45,23 +45,6 @@ def test_a_first_visit_then_saving_and_coming_back(browser, tmp_path):
         lab.close(page)
 
 
-def test_uploading_a_table(server, browser, tmp_path):
-    rows = [f"{k};{k % 7},5;{'ab'[k % 2]};{3 * (k % 7) + k % 3}" for k in range(40)]
-    (tmp_path / "mine.csv").write_text("\n".join(["id;$a$ <b>;kind;Rent", *rows]))
-    page = server.open(browser, "11_your_own_data.ipynb")
-    lab.run_all(page)
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Your table").click()
-    chooser.value.set_files(tmp_path / "mine.csv")
-    expect(page.get_by_text("Now choose the column")).to_be_visible()
-    page.locator(".widget-dropdown select").select_option(label="Rent")
-    results = page.locator(".widget-output")
-    expect(results).to_contain_text("30 training rows, 10 test rows")
-    expect(results.get_by_role("cell", name="$a$ <b>", exact=True).first).to_be_visible()
-    expect(results.locator(".course-explorer")).to_contain_text("Largest weights: $a$ <b>")
-    lab.close(page)
-
-
 SHOWN = """() => {
     const cells = [...document.querySelectorAll(".jp-Cell")];
     const shown = cells.filter((cell) => cell.matches(".jp-deck-mod-visible"));

@@ -24,7 +24,10 @@ def printed(notebook):
 
 @each("lessons/*.ipynb")
 def test_a_released_lesson_prints_what_it_did(path, tmp_path):
-    assert printed(run(tmp_path / shutil.copy(path, tmp_path))) == printed(nbformat.read(path, 4))
+    # The changelog's upgrade step: rows with gaps are now kept unless told otherwise.
+    code = path.read_text(encoding="utf-8").replace(r"\"rent\")", r"\"rent\", missing=\"drop\")")
+    (tmp_path / path.name).write_text(code, encoding="utf-8")
+    assert printed(run(tmp_path / path.name)) == printed(nbformat.read(path, 4))
 
 
 @each("examples/*.md")

@@ -74,6 +74,13 @@ def test_names_may_be_a_frames_columns():
         cu.Fit(np.ones(3), 0.0, feature_names=X.columns[:2])
 
 
+def test_a_dataset_takes_frames_and_keeps_names_with_their_columns():
+    assert "b" in repr(cu.Dataset(X, Y, feature_names=X.columns))
+    assert_allclose(cu.Dataset(X, Y, ["c", "b", "a"]).X[:, 0], X.c)
+    with pytest.raises(ValueError, match="label their rows differently"):
+        cu.Dataset(SORTED, Y, X.columns)
+
+
 def test_a_sparse_matrix_is_named():
     with pytest.raises(ValueError, match=r"sparse matrix.*toarray"):
         cu.lasso(sparse.csr_matrix(X), Y, 1)

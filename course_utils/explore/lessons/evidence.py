@@ -9,6 +9,7 @@ from ...datasets.bundled import Dataset, load
 from ...numerics.centring import standardized
 from ...numerics.inputs import Array
 from ...plots import style
+from ...plots.labels import tick_names, use_fonts_that_fit
 from ...regression.evidence import ridge_evidence
 from ...regression.lasso_evidence import lasso_evidence as evidence_by_ep
 from ...regression.lasso_path import lasso_path
@@ -101,11 +102,12 @@ def lasso_evidence(data: Dataset | None = None) -> Explorer:
     means = line(right, style.SPOT, "posterior mean", ms=7)
     mode = line(right, style.HELD_OUT, "mode (the lasso)", ms=5.5, mew=1.5)
     right.axhline(0, **style.FAINT)
-    right.set_xticks(places, [style.literal(names[j], 10) for j in shown], rotation=60)
+    right.set_xticks(places, tick_names([names[j] for j in shown]), rotation=60)
     reach = np.nanmax(abs(result.mean[:, shown]) + result.sd[:, shown]) * 1.15
     right.set(ylabel="standardised weight", xlim=(-0.7, len(shown) - 0.3), ylim=(-reach, reach))
     style.legend(left)
     style.legend(right)
+    use_fonts_that_fit(figure)
 
     def update(lam: float) -> str:
         typed = lam not in result.lams

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from ...datasets.bundled import Dataset, load
 from ...numerics.centring import centre
 from ...plots import style
+from ...plots.labels import short_names, tick_names, use_fonts_that_fit
 from ...plots.models import draw_paths
 from ...regression.lasso_path import lasso_path
 from ...regression.lq import lq_boundary
@@ -111,7 +112,7 @@ def lars_steps(data: Dataset | None = None) -> Explorer:
     places, bounds = np.arange(float(len(names))), path.bounds
 
     figure, (left, right) = style.panels(2, [1, 1.15], height=3.9)
-    draw_paths(left, bounds, path.weights, names, label_left=False)
+    draw_paths(left, bounds, path.weights, short_names(names, 16), label_left=False)
     left.set(xlabel="bound s", ylabel="weight")
     rule, line_names = cursor(left), LineNames()
     left.add_artist(line_names)
@@ -124,12 +125,13 @@ def lars_steps(data: Dataset | None = None) -> Explorer:
     waiting = line(right, style.FAINT, "inactive", **thick | {"lw": thick["lw"] / 2.5})
     level = line(right, style.SECOND, "λ", lw=1.5)
     every = style.thinned(len(names), 15)
-    right.set_xticks(places[every], [style.literal(name, 10) for name in names[every]], rotation=60)
+    right.set_xticks(places[every], tick_names(names[every]), rotation=60)
     style.log_axis(right, "y")
     floor = path.lams[-2] / 5
     right.set(ylabel="|correlation with residual|", xlim=(-0.7, len(names) - 0.3))
     right.set_ylim(floor, 1.5 * path.lam_max)
     style.legend(right)
+    use_fonts_that_fit(figure)
     for handle in right.get_legend().get_lines()[:2]:  # type: ignore[union-attr]
         handle.set_linewidth(handle.get_linewidth() / 2)
 

@@ -4,7 +4,9 @@ import numpy as np
 
 from ...analysis.comparison import Comparison, compare
 from ...datasets.bundled import Dataset, load
-from ...plots import style
+from ...plots import labels, style
+from ...regression.cross_validation import lasso_cv, ridge_cv
+from ...results.edges import whole_curve
 from ..engine.controls import lam_slider, positions, switch
 from ..engine.explorer import Explorer
 from ..engine.words import LineNames
@@ -42,14 +44,24 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
     left.axhline(0, **style.FAINT)
     left.set(ylabel="standardised weight", ylim=style.padded(np.array(list(weights.values()))))
     score, best = line(middle, style.FIT), line(middle, style.CROSS, "lowest")
+    with whole_curve():  # the study's own grids each cover only part of the slider
+        curves = {
+            method: validate(
+                X[study.train], t[study.train], lams, study.folds, standardize=True
+            ).mse
+            for method, validate in {"ridge": ridge_cv, "lasso": lasso_cv}.items()
+        }
     lowest = min(cv.mse.min() for cv in study.cv.values())
     spread = t[study.train].var()
     middle.set(ylabel="CV error", ylim=style.padded(np.array([lowest, max(spread, lowest) * 1.1])))
     dots = line(right, style.DATA, ms=3, alpha=0.7, mew=0)
     right.axhline(0, **style.TRUTH)
     reach = 1.1 * abs(t[rows] - t[study.train].mean()).max()
-    right.set(xlabel=f"fitted {style.literal(study.data.target_name)}", ylabel="residual")
+    right.set(xlabel=f"fitted {labels.target_label(study.data.target_name)}", ylabel="residual")
     right.set(xlim=style.padded(t[rows], 0.15), ylim=(-reach, reach))
+    for ax in (left, middle, right):
+        labels.plain_ticks(ax)
+    labels.use_fonts_that_fit(figure)
     style.legend(middle)
     style.legend(right, title=f"{len(rows)} of {len(misses)} training rows")
 
@@ -60,7 +72,7 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
         heights = weights[method][:, largest[method]].T
         paths.set_data(*style.strokes(axes[0].x, heights))
         line_names.set_lines([names[j] for j in largest[method]], axes[0].x, heights)
-        score.set_data(axes[1].place(cv.lams), cv.mse)
+        score.set_data(axes[1].x, curves[method])
         best.set_data([axes[1].place(cv.best_lam)], [cv.mse.min()])
         y = fit.predict(X[rows])
         dots.set_data(y, t[rows] - y)
