@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ..resources import lessons
 
-SETTINGS = Path(__file__).parent / "jupyter/settings"  # no pop-up about Jupyter's news
+# No pop-up about Jupyter's news, and no "busy" icon in the tab, which would flicker at every frame.
+SETTINGS = Path(__file__).parent / "jupyter/settings"
 
 
 def _not_yet_run(lesson: Path) -> bytes:

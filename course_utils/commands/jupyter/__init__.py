@@ -1,7 +1,10 @@
-"""An extension of Jupyter's server, so that a saved explorer reopens as its picture.
+"""An extension of Jupyter's server, which does two things for the explorers.
 
 JupyterLab prefers an output's widget to the picture beside it, even after the widget's kernel has
 gone, and then shows "model not found". So the widget is left out of what is saved.
+
+A kernel says "busy" just before each frame. By default TCP then holds the frame back for about
+40 ms, until that first message is acknowledged. So kernels' messages are sent at once.
 """
 
 from typing import Any
@@ -26,9 +29,20 @@ def _before_saving(model: dict[str, Any], **_: Any) -> None:
         leave_out_widgets(notebook)
 
 
+def _without_delay(connection: Any) -> type:
+    class Prompt(connection):
+        def connect(self) -> Any:
+            self.websocket_handler.set_nodelay(True)
+            return super().connect()
+
+    return Prompt
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
     server.contents_manager.register_pre_save_hook(_before_saving)
+    settings, key = server.web_app.settings, "kernel_websocket_connection_class"
+    settings[key] = _without_delay(settings[key])

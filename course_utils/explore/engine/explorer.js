@@ -39,6 +39,13 @@ function make(tag, attributes = {}, ...children) {
 const button = (text, onclick, title = text) =>
   Object.assign(make("button", { type: "button", "aria-label": title, title }, text), { onclick });
 
+/** @type {(node: any, properties: object) => void} Setting only what differs spares the browser. */
+function change(node, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (node[name] !== value) node[name] = value;
+  }
+}
+
 /** @type {(value: number, low?: number, high?: number) => number} */
 const clamp = (value, low = 0, high = 1) => Math.min(Math.max(value, low), high);
 
@@ -102,7 +109,13 @@ class View {
     };
     this.setState(state);
     this.arrange(Infinity);
-    this.sizes = new ResizeObserver(() => this.arrange(this.root.clientWidth));
+    this.sizes = new ResizeObserver(() =>
+      requestAnimationFrame(() => {
+        // The caption may grow, but never shrinks, so the page below it stays still.
+        this.caption.style.minHeight = getComputedStyle(this.caption).height;
+        this.arrange(this.root.clientWidth);
+      }),
+    );
     this.sizes.observe(this.root);
   }
 
@@ -166,22 +179,16 @@ class View {
 
   /** @param {Frame} frame */
   paint(frame) {
-    this.error.hidden = !frame.error;
-    this.error.textContent = frame.error ?? "";
+    change(this.error, { hidden: !frame.error, textContent: frame.error ?? "" });
     if (frame.error) return;
     frame.parts.forEach((part, k) => this.panels[k].paint(part));
-    if (this.caption.textContent === frame.caption) return;
-    this.caption.textContent = frame.caption;
-    // The caption may grow, but never shrinks, so the page below it stays still.
-    requestAnimationFrame(() => {
-      this.caption.style.minHeight = getComputedStyle(this.caption).height;
-    });
+    change(this.caption, { textContent: frame.caption });
   }
 
   /** @param {string} words @param {boolean} [stopped] */
   say(words, stopped = false) {
-    this.notice.textContent = words;
-    this.notice.hidden = !words;
+    if (words === this.notice.textContent) return;
+    change(this.notice, { textContent: words, hidden: !words });
     this.root.classList.toggle("ex-stopped", stopped);
     for (const node of this.root.querySelectorAll(".ex-control, .ex-panel")) node.inert = stopped;
   }
@@ -330,10 +337,10 @@ const CONTROLS = {
     const number = make(dial.typed ? "input" : "output", dial.typed ? typable : {});
     number.className = "ex-number";
     const follow = () => {
-      range.max = view.reach(k).length - 1;
-      range.value = nearestStop(dial, view.state[k]);
-      number.value = readingOf(dial, view.state[k]);
-      range.setAttribute("aria-valuetext", number.value);
+      const [max, value] = [view.reach(k).length - 1, nearestStop(dial, view.state[k])];
+      const reading = readingOf(dial, view.state[k]);
+      change(range, { max: `${max}`, value: `${value}`, ariaValueText: reading });
+      change(number, { value: reading });
     };
     view.followers.push(() => (number === document.activeElement && number.typing) || follow());
     range.oninput = () => view.turn({ [k]: dial.stops[range.value] });
