@@ -67,7 +67,7 @@ def presses(page, who, place, keys):
         picture.evaluate(AWAIT_PAINT)
         page.keyboard.press(key)
         times.append(page.evaluate("painted"))
-        page.wait_for_timeout(110)
+        page.wait_for_timeout(110 + 7 * len(times))  # out of step with the screen
     return [t for t in times if t]  # a setting may leave the picture as it was
 
 
