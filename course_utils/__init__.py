@@ -14,7 +14,10 @@ from .regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, 
 from .regression.bias_variance import bias_variance, learning_curve
 from .regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
 from .regression.evidence import ridge_evidence
-from .regression.intervals import conformal_margin
+from .regression.descent import gradient_descent
+from .regression.kernels import gaussian_kernel, gaussian_process
+from .regression.significance import f_test, t_test
+from .regression.intervals import bootstrap, confidence_interval, conformal_margin, prediction_interval, weight_intervals
 from .regression.lasso import lasso, lasso_violation
 from .regression.lasso_evidence import ConvergenceWarning, lasso_evidence
 from .regression.lasso_path import lasso_path
@@ -49,12 +52,14 @@ _ON_DEMAND = {
 __all__ = [
     "Basis", "ConvergenceWarning", "Dataset", "Fit", "GaussianBasis", "GridEdgeWarning",
     "HaarBasis", "PolynomialBasis", "RegularizationPath", "SplineBasis", "Table", "best_subset",
-    "bias_variance", "check", "compare", "conformal_margin", "cross_validate", "exercise",
-    "forward_splits", "holdout", "k_fold", "lagged", "lasso", "lasso_cv", "lasso_evidence",
+    "bias_variance", "bootstrap", "check", "compare", "confidence_interval", "conformal_margin",
+    "cross_validate", "exercise", "f_test", "forward_splits", "gaussian_kernel", "gaussian_process",
+    "gradient_descent", "holdout", "k_fold", "lagged", "lasso", "lasso_cv", "lasso_evidence",
     "lasso_path", "lasso_violation", "learning_curve", "least_squares", "leave_one_out", "leverage",
     "load", "log_likelihood", "lq_constrained", "lq_norm", "lq_penalised", "maximum_likelihood",
-    "project", "read_table", "ridge", "ridge_cv", "ridge_evidence", "ridge_path", "ridge_posterior",
-    "running_example", "standardized", "subset_cv", "threshold", "true_function", "upload",
+    "prediction_interval", "project", "read_table", "ridge", "ridge_cv", "ridge_evidence",
+    "ridge_path", "ridge_posterior", "running_example", "standardized", "subset_cv", "t_test",
+    "threshold", "true_function", "upload", "weight_intervals",
 ]  # fmt: skip
 
 

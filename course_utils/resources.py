@@ -11,5 +11,5 @@ NOTEBOOKS = _ROOT / "notebooks"
 
 
 def lessons() -> list[Path]:
-    """The lessons' notebooks, in reading order."""
-    return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    """The lessons' notebooks in reading order, and then the primers."""
+    return [path for start in ("[0-9][0-9]", "[A-Z]") for path in sorted(NOTEBOOKS.glob(f"{start}_*.ipynb"))]

@@ -16,6 +16,11 @@ from .engine.handles import points as points
 from .lessons.basis_functions import basis_families, polynomial_degree
 from .lessons.cross_validation import cv_folds, cv_map
 from .lessons.evidence import evidence, lasso_evidence
+from .lessons.how_sure import hundred_intervals, selection_stability
+from .lessons.gradient_descent import descent_path, early_stopping
+from .lessons.kernels import gaussian_process
+from .lessons.matrices_as_maps import matrix_map
+from .lessons.gaussians_and_bayes import bayes_rule, gaussian_cloud
 from .lessons.geometry import projection
 from .lessons.lasso import disc_and_diamond, lars_steps, lasso
 from .lessons.least_squares import line_by_hand, series_lags
@@ -27,8 +32,10 @@ from .lessons.start_here import overview
 from .lessons.your_own_data import analysis
 
 __all__ = [
-    "overview", "line_by_hand", "series_lags", "polynomial_degree", "basis_families",
-    "projection", "likelihood", "repeated_samples", "overfitting", "many_fits", "ridge",
-    "ridge_disc", "bayesian_updating", "lasso", "disc_and_diamond", "lars_steps", "lq_ball",
-    "cv_folds", "cv_map", "evidence", "lasso_evidence", "analysis",
+    "overview", "line_by_hand", "series_lags", "polynomial_degree", "basis_families", "projection",
+    "likelihood", "repeated_samples", "overfitting", "many_fits", "ridge", "ridge_disc",
+    "bayesian_updating", "lasso", "disc_and_diamond", "lars_steps", "lq_ball", "cv_folds", "cv_map",
+    "evidence", "lasso_evidence", "analysis", "hundred_intervals", "selection_stability",
+    "descent_path", "early_stopping", "gaussian_process", "matrix_map", "gaussian_cloud",
+    "bayes_rule",
 ]  # fmt: skip

@@ -1,11 +1,68 @@
-"""Split conformal prediction: intervals from the misses on rows that the fit never saw."""
+"""Intervals: Student's, which trust the Gaussian model, and two kinds that need less.
+
+The bootstrap resamples the rows. Split conformal prediction looks at the misses on rows that the
+fit never saw.
+"""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics.inputs import as_number, as_vector
+from ..numerics.inputs import Array, as_count, as_data, as_number, as_vector
+from ..numerics.progress import progress
+from .likelihood import MaximumLikelihood, maximum_likelihood
+
+Interval = tuple[Array, Array]  # the low ends, and the high ends
+
+
+def weight_intervals(
+    Phi: ArrayLike, t: ArrayLike, level: float = 0.95, *, intercept: bool = True
+) -> Interval:
+    """A confidence interval for each least-squares weight: wⱼ ± c · seⱼ, with Student's c."""
+    ml = maximum_likelihood(Phi, t, intercept=intercept)
+    return _student(ml, ml.fit.weights, ml.standard_errors, level)
+
+
+def confidence_interval(
+    Phi: ArrayLike, t: ArrayLike, Phi_new: ArrayLike, level: float = 0.95, *, intercept: bool = True
+) -> Interval:
+    """For the true curve at each new row φ: y ± c σ̂ √h, where h = 1/N + φᵀ(ΦᵀΦ)⁻¹φ when centred."""
+    ml = maximum_likelihood(Phi, t, intercept=intercept)
+    return _student(ml, ml.fit.predict(Phi_new), ml.curve_errors(Phi_new), level)
+
+
+def prediction_interval(
+    Phi: ArrayLike, t: ArrayLike, Phi_new: ArrayLike, level: float = 0.95, *, intercept: bool = True
+) -> Interval:
+    """For a new target at each new row: y ± c σ̂ √(1 + h). The 1 is the target's own noise."""
+    ml = maximum_likelihood(Phi, t, intercept=intercept)
+    errors = np.sqrt(ml.noise_variance + ml.curve_errors(Phi_new) ** 2)
+    return _student(ml, ml.fit.predict(Phi_new), errors, level)
+
+
+def _student(ml: MaximumLikelihood, estimates: Array, errors: Array, level: float) -> Interval:
+    from scipy.special import stdtrit
+
+    c = stdtrit(ml.spare, (1 + _as_level(level)) / 2)  # ±c holds that share of the distribution
+    return estimates - c * errors, estimates + c * errors
+
+
+def bootstrap(
+    statistic: Callable[[Array, Array], ArrayLike],
+    Phi: ArrayLike,
+    t: ArrayLike,
+    samples: int = 1000,
+    seed: int = 0,
+) -> Array:
+    """``statistic(Phi, t)`` on resamples: N rows each, drawn with replacement. A row per sample."""
+    design, targets = as_data(Phi, t)
+    N, rng, values = len(targets), np.random.default_rng(seed), []
+    for _ in progress(range(as_count(samples, "samples")), "Resamples"):
+        rows = rng.integers(N, size=N)
+        values.append(statistic(design[rows], targets[rows]))
+    return np.array(values)
 
 
 def conformal_margin(residuals: ArrayLike, level: float = 0.9) -> float:
@@ -17,8 +74,12 @@ def conformal_margin(residuals: ArrayLike, level: float = 0.9) -> float:
     are too few, and the margin is infinite.
     """
     misses = np.sort(abs(as_vector(residuals, "residuals")))
-    if not as_number(level, "An interval's level", positive=True) < 1:
-        raise ValueError(f"An interval's level is between 0 and 1, such as 0.9, not {level}.")
-    n = len(misses)
+    n, level = len(misses), _as_level(level)
     k = math.ceil(round((n + 1) * level, 9))  # 100 · 0.55 must not become 55.00000000000001
     return float(misses[k - 1]) if k <= n else math.inf
+
+
+def _as_level(level: float) -> float:
+    if not as_number(level, "An interval's level", positive=True) < 1:
+        raise ValueError(f"An interval's level is between 0 and 1, such as 0.9, not {level}.")
+    return float(level)

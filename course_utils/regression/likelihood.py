@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..numerics.centring import Centred, centre, column_lengths
 from ..numerics.compression import compress
-from ..numerics.inputs import Array, as_number, as_vector
+from ..numerics.inputs import Array, as_new_rows, as_number, as_vector
 from ..numerics.rounding import fits_exactly
 from ..numerics.svd import svd, unreachable_rss
 from ..results.fit import Fit, uncentre, weight_names
@@ -38,6 +38,7 @@ def maximum_likelihood(
         fit=uncentre(data, w),
         beta=beta,
         noise_variance=rss / (N - rank),
+        spare=N - rank,
         log_likelihood=float(N / 2 * np.log(beta / (2 * np.pi)) - N / 2),
         _data=data,
         _root=V / s,
@@ -56,11 +57,14 @@ class MaximumLikelihood(Result):
         N / RSS.
     noise_variance
         The unbiased estimate σ̂² = RSS / (N - rank), where the rank counts the intercept.
+    spare
+        N - rank, the degrees of freedom that are left for measuring the noise.
     """
 
     fit: Fit
     beta: float
     noise_variance: float
+    spare: int
     log_likelihood: float
     _data: Centred
     _root: Array  # V diag(1/s), which times its own transpose is (ΦᵀΦ)⁻¹
@@ -85,10 +89,15 @@ class MaximumLikelihood(Result):
 
     @property
     def intercept_error(self) -> float:
-        """The standard error of b = mean(t) - mean(Φ)·w, whose two terms are uncorrelated."""
+        """The standard error of b, which is the fit at a row of zeros."""
+        return float(self.curve_errors(np.zeros((1, len(self._root))))[0])
+
+    def curve_errors(self, Phi: ArrayLike) -> Array:
+        """The standard error of the fit at each row φ: σ̂ √(1/N + φᵀ(ΦᵀΦ)⁻¹φ), when centred."""
         data = self._data
+        rows = as_new_rows(Phi, len(self._root), data.feature_names) - data.Phi_mean
         of_mean = (data.intercept * self.noise_variance / data.N) ** 0.5
-        return float(np.hypot(of_mean, np.linalg.norm(data.Phi_mean @ self._spread())))
+        return np.hypot(of_mean, column_lengths((rows @ self._spread()).T))
 
     def table(self) -> Table:
         if not self._determined:

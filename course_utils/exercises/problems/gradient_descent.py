@@ -1,0 +1,55 @@
+"""The exercises of lesson 13."""
+
+import numpy as np
+
+from ...numerics.inputs import Array
+from ..definition import Number, exercise
+from ..examples import data, design
+
+
+@exercise(
+    lambda rng, size: (*data(rng, size), 0.01, size + 1),
+    "Start from np.zeros. In each step, find the residuals with the present w.",
+)
+def descend(Phi: Array, t: Array, eta: float, steps: int) -> Array:
+    w = np.zeros(Phi.shape[1])
+    for _ in range(steps):
+        w = w + eta * Phi.T @ (t - Phi @ w)
+    return w
+
+
+descend.mistakes = {
+    "You are going uphill. The gradient is -Φᵀr, and the step is minus the gradient.": (
+        lambda Phi, t, eta, steps: descend(Phi, t, -eta, steps)
+    ),
+    "A factor of 2: the ½ in the objective cancels the 2 from the square.": (
+        lambda Phi, t, eta, steps: descend(Phi, t, 2 * eta, steps)
+    ),
+    "A factor of N: the objective is a sum over the points, not a mean.": (
+        lambda Phi, t, eta, steps: descend(Phi, t, eta / len(t), steps)
+    ),
+    "Every step is the same as the first. Find the residuals again inside the loop.": (
+        lambda Phi, t, eta, steps: steps * eta * Phi.T @ t
+    ),
+}
+
+
+@exercise(
+    lambda rng, size: (design(rng, size + 2, size),),
+    "np.linalg.svd(Phi, compute_uv=False) gives the singular values, the largest first.",
+)
+def stability_limit(Phi: Array) -> Number:
+    return 2 / np.linalg.svd(Phi, compute_uv=False)[0] ** 2
+
+
+stability_limit.mistakes = {
+    "That step is stable, but so is any up to twice as long: 1 - ηs² may be negative.": (
+        lambda Phi: stability_limit(Phi) / 2
+    ),
+    "The bowl's curvature is the square of the singular value.": (
+        lambda Phi: 2 / np.linalg.svdvals(Phi)[0]
+    ),
+    "The steepest direction sets the limit, and it has the largest singular value.": (
+        lambda Phi: 2 / np.linalg.svdvals(Phi)[-1] ** 2
+    ),
+}

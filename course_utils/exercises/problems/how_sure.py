@@ -1,0 +1,55 @@
+"""The exercises of lesson 12."""
+
+import numpy as np
+
+from ...numerics.inputs import Array
+from ..definition import Number, exercise
+
+
+def _sums(rng: np.random.Generator, size: int) -> tuple[float, float, int, int]:
+    large = float(rng.integers(5, 40))
+    return large + float(rng.integers(1, 30)), large, size, 3 * size + int(rng.integers(1, 9))
+
+
+@exercise(_sums, "Divide each sum of squares by the number of directions that it is spread over.")
+def f_statistic(rss_small: float, rss_large: float, extra: int, spare: int) -> Number:
+    return ((rss_small - rss_large) / extra) / (rss_large / spare)
+
+
+f_statistic.mistakes = {
+    "The noise is measured by the large model's RSS, since the small model may be wrong.": (
+        lambda small, large, extra, spare: (small - large) / extra / (small / spare)
+    ),
+    "The gain is spread over the extra directions: divide it by their number.": (
+        lambda small, large, extra, spare: (small - large) / (large / spare)
+    ),
+    "The top should be the fall in the RSS, not the small model's whole RSS.": (
+        lambda small, large, extra, spare: small / extra / (large / spare)
+    ),
+}
+
+
+@exercise(
+    lambda rng, size: (rng.permutation(np.arange(-45, 46))[: 4 * size + 2] / 10 + 0.01, 0.75),
+    "Sort the sizes of the residuals. The k-th smallest has the index k - 1.",
+)
+def conformal_half_width(residuals: Array, level: float) -> Number:
+    k = int(np.ceil((len(residuals) + 1) * level))
+    return np.sort(np.abs(residuals))[k - 1]
+
+
+def _kth(values: Array, count: float) -> Number:
+    return np.sort(values)[int(np.ceil(count)) - 1]
+
+
+conformal_half_width.mistakes = {
+    "The new point is one of the ranks too, so k comes from n + 1, not n.": (
+        lambda r, level: _kth(abs(r), len(r) * level)
+    ),
+    "One too far: Python counts from 0, so the k-th smallest has the index k - 1.": (
+        lambda r, level: _kth(abs(r), (len(r) + 1) * level + 1)
+    ),
+    "A miss on either side counts: sort the absolute values.": (
+        lambda r, level: _kth(r, (len(r) + 1) * level)
+    ),
+}

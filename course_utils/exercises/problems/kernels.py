@@ -1,0 +1,46 @@
+"""The exercises of lesson 14."""
+
+import numpy as np
+
+from ...numerics.inputs import Array
+from ..definition import exercise
+from ..examples import design, numbers, positive
+
+
+@exercise(
+    lambda rng, size: (design(rng, size + 1, size), design(rng, size + 2, size)),
+    "X @ Z.T holds every dot product of a row of X with a row of Z.",
+)
+def quadratic_kernel(X: Array, Z: Array) -> Array:
+    return (1 + X @ Z.T) ** 2
+
+
+quadratic_kernel.mistakes = {
+    "The 1 goes inside the square. Outside, it leaves out the linear features.": (
+        lambda X, Z: 1 + (X @ Z.T) ** 2
+    ),
+    "Without the 1, only the features of degree exactly 2 are there.": lambda X, Z: (X @ Z.T) ** 2,
+}
+
+
+def _kernels(rng: np.random.Generator, size: int) -> tuple[Array, Array, Array, float]:
+    Phi, new = design(rng, size + 1, size + 2), numbers(rng, size, size + 2)
+    return Phi @ Phi.T, new @ Phi.T, design(rng, size + 1, 1)[:, 0], positive(rng)
+
+
+@exercise(_kernels, "First solve for a, which has an entry per training point.")
+def dual_predictions(K: Array, K_new: Array, t: Array, lam: float) -> Array:
+    return K_new @ np.linalg.solve(K + lam * np.eye(len(t)), t)
+
+
+dual_predictions.mistakes = {
+    "λ goes on the diagonal only. K + lam adds it to every entry.": (
+        lambda K, K_new, t, lam: K_new @ np.linalg.solve(K + lam, t)
+    ),
+    "That is a. Multiply by the new points' similarities to get predictions.": (
+        lambda K, K_new, t, lam: np.linalg.solve(K + lam * np.eye(len(t)), t)
+    ),
+    "K is already a matrix of dot products, so it needs no KᵀK.": (
+        lambda K, K_new, t, lam: K_new @ np.linalg.solve(K @ K + lam * np.eye(len(t)), K @ t)
+    ),
+}
