@@ -29,6 +29,7 @@ def delayed(address, round_trip):
         back, on = await asyncio.open_connection("127.0.0.1", address.rpartition(":")[2])
         await asyncio.gather(relay(reader, on), relay(back, writer), return_exceptions=True)
 
-    server = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    starting = asyncio.start_server(connect, "127.0.0.1", 0)
+    server = asyncio.run_coroutine_threadsafe(starting, loop).result()
     return f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"

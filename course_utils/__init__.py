@@ -13,11 +13,16 @@ from .numerics.centring import standardized
 from .regression.bases import Basis, GaussianBasis, HaarBasis, PolynomialBasis, SplineBasis, lagged
 from .regression.bias_variance import bias_variance, learning_curve
 from .regression.cross_validation import cross_validate, lasso_cv, ridge_cv, subset_cv
-from .regression.evidence import ridge_evidence
 from .regression.descent import gradient_descent
+from .regression.evidence import ridge_evidence
+from .regression.intervals import (
+    bootstrap,
+    confidence_interval,
+    conformal_margin,
+    prediction_interval,
+    weight_intervals,
+)
 from .regression.kernels import gaussian_kernel, gaussian_process
-from .regression.significance import f_test, t_test
-from .regression.intervals import bootstrap, confidence_interval, conformal_margin, prediction_interval, weight_intervals
 from .regression.lasso import lasso, lasso_violation
 from .regression.lasso_evidence import ConvergenceWarning, lasso_evidence
 from .regression.lasso_path import lasso_path
@@ -26,6 +31,7 @@ from .regression.likelihood import log_likelihood, maximum_likelihood
 from .regression.lq import lq_constrained, lq_norm, lq_penalised, threshold
 from .regression.posterior import ridge_posterior
 from .regression.ridge import ridge, ridge_path
+from .regression.significance import f_test, t_test
 from .regression.splits import forward_splits, holdout, k_fold, leave_one_out
 from .regression.subsets import best_subset
 from .results.edges import GridEdgeWarning

@@ -12,4 +12,8 @@ NOTEBOOKS = _ROOT / "notebooks"
 
 def lessons() -> list[Path]:
     """The lessons' notebooks in reading order, and then the primers."""
-    return [path for start in ("[0-9][0-9]", "[A-Z]") for path in sorted(NOTEBOOKS.glob(f"{start}_*.ipynb"))]
+    return [
+        path
+        for start in ("[0-9][0-9]", "[A-Z]")
+        for path in sorted(NOTEBOOKS.glob(f"{start}_*.ipynb"))
+    ]

@@ -16,15 +16,15 @@ from .engine.handles import points as points
 from .lessons.basis_functions import basis_families, polynomial_degree
 from .lessons.cross_validation import cv_folds, cv_map
 from .lessons.evidence import evidence, lasso_evidence
-from .lessons.how_sure import hundred_intervals, selection_stability
-from .lessons.gradient_descent import descent_path, early_stopping
-from .lessons.kernels import gaussian_process
-from .lessons.matrices_as_maps import matrix_map
 from .lessons.gaussians_and_bayes import bayes_rule, gaussian_cloud
 from .lessons.geometry import projection
+from .lessons.gradient_descent import descent_path, early_stopping
+from .lessons.how_sure import hundred_intervals, selection_stability
+from .lessons.kernels import gaussian_process
 from .lessons.lasso import disc_and_diamond, lars_steps, lasso
 from .lessons.least_squares import line_by_hand, series_lags
 from .lessons.lq_family import lq_ball
+from .lessons.matrices_as_maps import matrix_map
 from .lessons.maximum_likelihood import likelihood, repeated_samples
 from .lessons.overfitting import many_fits, overfitting
 from .lessons.ridge import bayesian_updating, ridge, ridge_disc

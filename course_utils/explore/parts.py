@@ -12,7 +12,7 @@ from ..numerics.inputs import Array
 from ..plots import style
 from .engine.controls import LamSlider, positions
 from .engine.handles import MOST_POINTS, Cloud, grip, points
-from .marks import cursor, line
+from .marks import Dots, cursor, line
 from .samples import TOP_DEGREE, Sample
 
 
@@ -33,7 +33,7 @@ class DataPanel:
     def __init__(self, ax: Axes, data: Sample, fewest: int = 3) -> None:
         draw_sample(ax, data)
         shown = style.thinned(len(data.x))
-        self.dots = line(ax, style.DATA, ms=4.5 if len(data.x) < 60 else 3)
+        self.dots = Dots(ax, style.vary(style.DATA, ms=4.5 if len(data.x) < 60 else 3))
         self.dots.set_data(data.x[shown], data.t[shown])
         movable = len(data.x) <= MOST_POINTS
         self.moving: list[Artist] = [self.dots] if movable else []

@@ -50,7 +50,8 @@ def curves(
     limits = band(grid) if band else None
 
     def paint(ax: Axes) -> None:
-        ax.plot(inputs, targets, **style.DATA)
+        crowded: Style = {"ms": 2.5, "alpha": 0.45, "mew": 0} if len(inputs) > 200 else {}
+        ax.plot(inputs, targets, **style.vary(style.DATA, **crowded))
         if truth:
             ax.plot(grid, truth(grid), label="truth", **style.TRUTH)
         for (label, y), look in zip(heights.items(), cycle(style.SERIES)):

@@ -94,8 +94,16 @@ def test_points_by_mouse_and_keyboard(show):
     lab.drag(page, points.nth(7), 0, -80)
     settled(page, explorer, f"{cloud}.t[7] > t[7] + 5 and not {cloud}.held")
     assert lab.in_kernel(page, f"int(sum({cloud}.t != t))") == "1"
-    dot = explorer.locator(".ex-panel").first.locator("use").nth(7).bounding_box()
-    assert dot["y"] + dot["height"] / 2 == pytest.approx(ring["y"] + ring["height"] / 2 - 80, abs=1)
+    under_the_hand = [ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2 - 80]
+    assert (
+        explorer.locator(".ex-panel")
+        .first.locator("path")
+        .last.evaluate(
+            "(dots, [x, y]) => dots.isPointInStroke(new DOMPoint(x, y)"
+            ".matrixTransform(dots.getScreenCTM().inverse()))",
+            under_the_hand,
+        )
+    )
 
     explorer.locator(".ex-panel").first.dblclick(position={"x": 100, "y": 15})
     settled(page, explorer, f"len({cloud}.x) == 22 and {cloud}.t[-1] > 15")

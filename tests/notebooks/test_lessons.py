@@ -8,7 +8,7 @@ import pytest
 from known import ROOT
 
 from course_utils import explore
-from course_utils.commands.refresh import NO_PROGRESS, refresh
+from course_utils.commands.refresh import NO_PROGRESS, refresh, run
 from course_utils.resources import lessons
 
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
@@ -45,7 +45,7 @@ def test_a_saved_lesson_reads_without_a_kernel(lesson):
 
 def test_every_explorer_is_in_a_lesson():
     text = "".join(lesson.read_text(encoding="utf-8") for lesson in lessons())
-    assert len(lessons()) == 12
+    assert len(lessons()) == 17
     assert set(re.findall(r"explore\.(\w+)\(", text)) == set(explore.__all__)
 
 
@@ -77,3 +77,20 @@ def test_refresh_uses_this_python_whatever_the_kernel_is_called(tmp_path, monkey
     refresh([tmp_path])
     printed = nbformat.read(tmp_path / "which.ipynb", 4).cells[0].outputs[0].text
     assert printed.strip() == sys.executable
+
+
+@each_lesson
+def test_any_cell_gives_the_same_again_after_run_all(lesson, tmp_path):
+    notebook = nbformat.read(lesson, 4)
+    cells = [c for c in notebook.cells if c.cell_type == "code" and "explore." not in c.source]
+    again = [nbformat.v4.new_code_cell(cell.source) for cell in reversed(cells)]
+    notebook.cells = cells + again  # backwards, each cell meets the names of all the later ones
+    for cell in again:
+        cell.metadata.tags = ["raises-exception"]
+    nbformat.write(notebook, tmp_path / lesson.name)
+    shown = [
+        [output.get("text") or output.get("data") or output.ename for output in cell.outputs]
+        for cell in run(tmp_path / lesson.name).cells
+    ]
+    changed = [cell.source for k, cell in enumerate(cells) if shown[k] != shown[-1 - k]]
+    assert not changed, "\n----\n".join(changed)

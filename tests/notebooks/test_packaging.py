@@ -43,4 +43,4 @@ def test_the_wheel_has_lessons_and_data_but_no_homework(tmp_path):
     )
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, check=True)
-    assert len(list((tmp_path / "my-course").iterdir())) == 12
+    assert len(list((tmp_path / "my-course").iterdir())) == 17

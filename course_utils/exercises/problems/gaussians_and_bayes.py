@@ -25,11 +25,18 @@ mapped_covariance.mistakes = {
 
 
 def _belief(rng: np.random.Generator, size: int) -> tuple[float, float, float, float]:
-    return float(rng.integers(10, 20)), 4 + positive(rng), float(rng.integers(21, 30)), positive(rng)
+    return (
+        float(rng.integers(10, 20)),
+        4 + positive(rng),
+        float(rng.integers(21, 30)),
+        positive(rng),
+    )
 
 
 @exercise(_belief, "Turn both standard deviations into precisions first.")
-def updated_belief(mean: float, sd: float, reading: float, noise_sd: float) -> tuple[Number, Number]:
+def updated_belief(
+    mean: float, sd: float, reading: float, noise_sd: float
+) -> tuple[Number, Number]:
     alpha, beta = 1 / sd**2, 1 / noise_sd**2
     return (alpha * mean + beta * reading) / (alpha + beta), 1 / np.sqrt(alpha + beta)
 

@@ -7,7 +7,7 @@ from ...plots import style
 from ..engine.controls import slider
 from ..engine.explorer import Explorer
 from ..engine.handles import grip
-from ..marks import CIRCLE, cursor, line, weight_plane
+from ..marks import CIRCLE, Dots, cursor, line, weight_plane
 
 
 def _bell(v: Array, mean: float, variance: float) -> Array:
@@ -20,9 +20,15 @@ def gaussian_cloud() -> Explorer:
     figure, (left, right) = style.panels(2, [1, 1.15], height=3.7)
     weight_plane(left, 5)
     left.set(xlabel="$e_1$", ylabel="$e_2$")
-    dots, outline = line(left, style.DATA, ms=2.5, alpha=0.6), line(left, style.FIT, "2 sd")
+    dots, outline = (
+        Dots(left, style.vary(style.DATA, ms=2.5, alpha=0.6)),
+        line(left, style.FIT, "2 sd"),
+    )
     direction = line(left, style.SECOND, "direction a")
-    density, rug = line(right, style.SECOND, "its density", ls="-"), line(right, style.CURSOR, lw=0.5)
+    density, rug = (
+        line(right, style.SECOND, "its density", ls="-"),
+        line(right, style.CURSOR, lw=0.5),
+    )
     right.set(xlabel="shadow aᵀe", ylabel="density", xlim=(-6, 6), ylim=(0, 1.4))
     style.legend(left)
     style.legend(right)

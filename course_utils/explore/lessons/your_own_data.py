@@ -10,7 +10,7 @@ from ...results.edges import whole_curve
 from ..engine.controls import lam_slider, positions, switch
 from ..engine.explorer import Explorer
 from ..engine.words import LineNames
-from ..marks import line
+from ..marks import Dots, line
 from ..parts import LamAxis
 
 MOST_WEIGHTS = 20
@@ -54,7 +54,7 @@ def analysis(data: Dataset | Comparison | None = None) -> Explorer:
     lowest = min(cv.mse.min() for cv in study.cv.values())
     spread = t[study.train].var()
     middle.set(ylabel="CV error", ylim=style.padded(np.array([lowest, max(spread, lowest) * 1.1])))
-    dots = line(right, style.DATA, ms=3, alpha=0.7, mew=0)
+    dots = Dots(right, style.vary(style.DATA, ms=3, alpha=0.7, mew=0))
     right.axhline(0, **style.TRUTH)
     reach = 1.1 * abs(t[rows] - t[study.train].mean()).max()
     right.set(xlabel=f"fitted {labels.target_label(study.data.target_name)}", ylabel="residual")
