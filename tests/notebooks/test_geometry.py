@@ -325,6 +325,88 @@ def test_analysis(method):
     assert_allclose(curve[[0, -1], 0], [np.nanmin(paths[:, 0]), np.nanmax(paths[:, 0])])
 
 
+@pytest.mark.parametrize("claim", ["slope", "new point"])
+def test_the_hundred_intervals_are_the_packages_and_the_misses_are_marked(claim):
+    explorer = at("hundred_intervals", claim=claim, n=10)
+    x, t = xy(explorer, "the first sample").T
+    hits, misses = (xy(explorer, name, 1).reshape(-1, 2, 2) for name in ("holds it", "misses it"))
+    assert (hits[:, :, 1].prod(axis=1) <= 0).all() and (misses[:, :, 1].prod(axis=1) > 0).all()
+    bars = np.concatenate([hits, misses])
+    assert sorted(bars[:, 0, 0]) == list(range(1, 101))
+    first = bars[bars[:, 0, 0].argmin(), :, 1]
+    sd = cu.maximum_likelihood(x, t).noise_variance ** 0.5
+    assert_allclose(np.ptp(first), 2 * stats.t.ppf(0.975, 8) * sd)
+    if claim == "slope":
+        ends = np.ravel(cu.weight_intervals(x, t))
+        assert_allclose(first, (ends - 0.8) * x.std() * 10**0.5)
+
+
+def test_the_stability_bars_count_the_resamples_that_keep_each_feature():
+    explorer = at("selection_stability", lam=500, resample=3)
+    X, t = bundled("diabetes")
+    fits = cu.bootstrap(
+        lambda Z, t: LassoLars(500 / 442).fit(Z, t).coef_, cu.standardized(X), t, 100
+    )
+    assert_allclose(xy(explorer, "in this resample")[1::2, 1], fits[2], atol=1e-8)
+    heights = moving(explorer, 1)[0].get_ydata()[1::3]
+    assert_allclose(heights, (abs(fits) > 1e-10).sum(axis=0))
+
+
+def test_the_descent_path_multiplies_the_gap_by_one_matrix_at_each_step():
+    explorer = at("descent_path", k=6, eta=0.5, correlation=0.6, start=(3, -1))
+    gram = np.array([[1, 0.6], [0.6, 1]])
+    gaps = np.array([np.linalg.matrix_power(np.eye(2) - gram / 2, k) @ [2, -2] for k in range(7)])
+    assert_allclose(xy(explorer, "steps"), 1 + gaps)
+    assert_allclose(moving(explorer, 1)[0].get_ydata(), np.diag(gaps @ gram @ gaps.T))
+
+
+def test_early_stoppings_curves_are_real_descent_and_ridge():
+    explorer = at("early_stopping", k=200, points=(X, PULLED))
+    descent = cu.gradient_descent(powers(X, 14), PULLED, 200)
+    grid, curve = xy(explorer, "descent").T
+    assert_allclose(curve, descent.fit.predict(powers(grid, 14)))
+    assert_allclose(
+        xy(explorer, "ridge")[:, 1], ridge(X, PULLED, 14, 1 / (200 * descent.eta))(grid)
+    )
+
+
+def test_the_process_is_one_big_gaussian_conditioned_on_the_points():
+    x, t = np.array([1.0, 2, 6]), np.array([1.0, -1, 0.5])
+    explorer = at("gaussian_process", length=2.0, noise=0.3, points=(x, t))
+    grid, curve = xy(explorer, "posterior mean").T
+    every = np.append(x, grid)
+    C = 1e6 + np.exp(-(np.subtract.outer(every, every) ** 2) / 8)
+    gain = C[3:, :3] @ np.linalg.inv(C[:3, :3] + 0.09 * np.eye(3))
+    assert_allclose(curve, gain @ t, atol=1e-5)
+    lower = artist(explorer, "the curve, ±2 sd").get_xy()[:201, 1]
+    assert_allclose(curve - lower, 2 * np.diag(C[3:, 3:] - gain @ C[:3, 3:]) ** 0.5, atol=1e-2)
+
+
+def test_the_maps_area_arrow_and_axes():
+    explorer = at("matrix_map", angle=90, first=(2, 1), second=(-1, 2))
+    assert_allclose(area(artist(explorer, "its image", 1).get_xy()), 5)
+    assert_allclose(xy(explorer, "Φw", 1)[1], [-1, 2])
+    long, short = xy(explorer, "$s_1u_1, s_2u_2$", 1)[1::2]
+    radii = np.linalg.norm(unlabelled(explorer, 1)[0].get_xydata(), axis=1)
+    assert_allclose(np.linalg.norm([long, short], axis=1), [radii.max(), radii.min()], rtol=2e-3)
+    assert abs(long @ short) < 1e-12
+
+
+def test_the_clouds_ellipse_and_shadow():
+    explorer = at("gaussian_cloud", angle=45, correlation=-0.5, sd=2.0)
+    outline, C = xy(explorer, "2 sd"), [[4, -1], [-1, 1]]
+    assert_allclose(np.diag(outline @ np.linalg.solve(C, outline.T)), 4)
+    v, density = xy(explorer, "its density", 1).T
+    assert_allclose(density, stats.norm.pdf(v, 0, np.sqrt((4 + 1 - 2) / 2)))
+
+
+def test_the_posterior_is_the_normalised_product_of_the_other_curves():
+    explorer = at("bayes_rule", t=24.0, noise=1.5, spread=1.0)
+    v, prior = xy(explorer, "prior").T
+    product = prior * xy(explorer, "likelihood")[:, 1]
+    assert_allclose(xy(explorer, "posterior")[:, 1], product / np.trapezoid(product, v))
+
+
 def test_every_explorer_is_checked_here():
     with open(__file__, encoding="utf-8") as file:
         text = file.read()

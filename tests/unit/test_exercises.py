@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import ElasticNet, LinearRegression
 from sklearn.metrics import mean_squared_error
 
@@ -71,7 +72,33 @@ def by_the_decomposition(fits, truth):
     return mean_squared_error(np.broadcast_to(truth, fits.shape), fits) - variance, variance
 
 
+def quadratic_features(X):
+    ones = np.column_stack([np.ones(len(X)), X])
+    return np.array([np.outer(row, row).ravel() for row in ones])
+
+
+def belief_on_a_grid(mean, sd, reading, noise_sd):
+    w = np.linspace(-100, 100, 200_001)
+    density = stats.norm.pdf(w, mean, sd) * stats.norm.pdf(reading, w, noise_sd)
+    centre = np.average(w, weights=density)
+    return centre, np.average((w - centre) ** 2, weights=density) ** 0.5
+
+
 ELSEWHERE = {
+    "f_statistic": lambda small, large, extra, spare: (small / large - 1) * spare / extra,
+    "conformal_half_width": lambda r, level: np.quantile(
+        np.append(abs(r), np.inf), level, method="inverted_cdf"
+    ),
+    "descend": lambda Phi, t, eta, k: no_intercept(cu.gradient_descent, Phi, t, k, eta).fit.weights,
+    "stability_limit": lambda Phi: 2 / np.linalg.eigvalsh(Phi.T @ Phi).max(),
+    "quadratic_kernel": lambda X, Z: quadratic_features(X) @ quadratic_features(Z).T,
+    "dual_predictions": lambda K, K_new, t, lam: (
+        KernelRidge(lam, kernel="precomputed").fit(K, t).predict(K_new)
+    ),
+    "coordinates": np.linalg.solve,
+    "stretches": np.linalg.svdvals,
+    "mapped_covariance": lambda L, C: np.einsum("ik,jl,kl", L, L, C),
+    "updated_belief": belief_on_a_grid,
     "sum_of_squares": lambda Phi, t, w: len(t) * mean_squared_error(t, Phi @ w),
     "held_out_error": lambda Phi, t, Phi_test, t_test: mean_squared_error(
         t_test, LinearRegression(fit_intercept=False).fit(Phi, t).predict(Phi_test)
