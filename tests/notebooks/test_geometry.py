@@ -357,7 +357,10 @@ def test_the_descent_path_multiplies_the_gap_by_one_matrix_at_each_step():
     gram = np.array([[1, 0.6], [0.6, 1]])
     gaps = np.array([np.linalg.matrix_power(np.eye(2) - gram / 2, k) @ [2, -2] for k in range(7)])
     assert_allclose(xy(explorer, "steps"), 1 + gaps)
-    assert_allclose(moving(explorer, 1)[0].get_ydata(), np.diag(gaps @ gram @ gaps.T))
+    errors = xy(explorer, "E", 1)[:, 1]
+    assert_allclose(errors, np.diag(gaps @ gram @ gaps.T))
+    # This start lies along the flattest direction, which is the worst case.
+    assert_allclose(xy(explorer, "the most that it can be", 1)[:7, 1], errors)
 
 
 def test_early_stoppings_curves_are_real_descent_and_ridge():

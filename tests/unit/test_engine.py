@@ -150,3 +150,10 @@ def test_compacting_keeps_every_drawing_command():
     assert re.sub(" +", " ", compact(svg)) == (
         '<g><path d="M 1.2 -20.9 L 3 4.5 z " style="opacity: 0.17"/></g>'
     )
+
+
+def test_one_message_may_raise_a_slider_and_its_end_together():
+    explorer = explore.cv_folds()
+    for folds in (21, 2, 7):
+        explorer.turn_to([folds, folds, *explorer.state[2:]])
+        assert explorer.values["fold"] == explorer.values["k"] == folds

@@ -135,7 +135,7 @@ class View {
     const tiles = width < legible ? narrow : wide;
     if (tiles === this.tiles) return;
     this.tiles = tiles;
-    this.root.classList.toggle("ex-narrow", tiles !== wide && tiles.length > 1);
+    this.root.classList.toggle("ex-narrow", tiles[0].svg !== wide[0].svg);
     const nodes = tiles.map(({ svg, box: [left, top, across, down], panels }) => {
       const viewBox = `${left} ${top} ${across} ${down}`;
       const background = make("svg", { class: "ex-drawing", viewBox, "aria-hidden": "true" });

@@ -115,6 +115,8 @@ class Explorer:
         """Move all the controls, then draw once."""
         with self._drawing:
             changed = [(d, new) for d, new in zip(self.dials, state) if new != d.setting()]
+            # A slider that ends at another's value must wait for that one to move.
+            changed.sort(key=lambda pair: getattr(pair[0].control, "at_most", None) is not None)
             self._turning = True
             try:
                 for dial, setting in changed:

@@ -60,13 +60,12 @@ def bayes_rule() -> Explorer:
     """A prior belief about a temperature, one noisy reading of it, and the posterior."""
     v = np.linspace(12, 32, 401)
     figure, (ax,) = style.panels()
-    figure.set_figwidth(9.4)
     prior, likelihood = line(ax, style.THIRD, "prior"), line(ax, style.SECOND, "likelihood")
     posterior, rule = line(ax, style.FIT, "posterior"), cursor(ax, "reading")
     ax.set(xlabel="temperature w (°C)", ylabel="density", xlim=(12, 32), ylim=(0, 1.15))
     reading = slider("reading t", 14.0, 30.0, 20.0, 0.5)
     grip(ax, reading)
-    style.legend(ax, 4)
+    style.legend(ax)
 
     def update(t: float, noise: float, spread: float) -> str:
         alpha, beta = spread**-2, noise**-2

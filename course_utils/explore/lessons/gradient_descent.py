@@ -28,12 +28,14 @@ def descent_path() -> Explorer:
     contours = line(left, style.FAINT)
     left.plot(*best, label="least squares", **style.CROSS)
     trail, here = line(left, style.FIT, "steps", marker="o", ms=3, lw=1.2), Spot(left, style.SPOT)
-    errors, rule = line(right, style.FIT, marker="o", ms=3), cursor(right)
+    errors, rule = line(right, style.FIT, "E", marker="o", ms=3), cursor(right)
+    worst = line(right, style.TRUTH, "the most that it can be")
     style.log_axis(right, "y")
     right.set(xlabel="step k", ylabel="E above its lowest", xlim=(-1, 41), ylim=(1e-8, 1e4))
     taken = slider("steps", 0, MOST_STEPS, 0, play=True)
     grip(right, taken)
     style.legend(left)
+    style.legend(right)
 
     def update(k: int, eta: float, correlation: float, start: tuple[float, float]) -> str:
         Phi, t = two_features(correlation, best)
@@ -44,6 +46,8 @@ def descent_path() -> Explorer:
         trail.set_data(*path[abs(path).max(axis=1) < 1e4].T)
         here.show(*path[-1])
         errors.set_data(counts[: k + 1], np.maximum(excess, 1e-300))
+        factor = max(abs(1 - eta * (1 + correlation)), abs(1 - eta * (1 - correlation)))
+        worst.set_data(counts, np.maximum(excess[0] * factor ** (2 * counts), 1e-300))
         rule.set_xdata([k])
         return (
             f"After {k} steps, E is {number_text(round(excess[-1], 12))} above its lowest. "
@@ -52,7 +56,7 @@ def descent_path() -> Explorer:
 
     eta = slider("step size η", 0.05, 1.5, 0.3, 0.05)
     correlation = slider("correlation", 0.0, 0.95, 0.8, 0.05)
-    moving = [contours, trail, here.artist, errors, rule]
+    moving = [contours, trail, here.artist, errors, worst, rule]
     return Explorer(figure, update, moving, k=taken, eta=eta, correlation=correlation, start=start)
 
 

@@ -48,6 +48,6 @@ def matrix_map() -> Explorer:
             f"Determinant {np.linalg.det(Phi):z.2f}."
         )
 
-    angle = slider("angle of w", 0, 360, 0, 5, play=True)
+    angle = slider("angle of w", 0, 355, 0, 5, play=True)
     moving = [*marks[0], *marks[1], *names]
     return Explorer(figure, update, moving, angle=angle, first=first, second=second)
