@@ -12,7 +12,7 @@ def delayed(address, round_trip):
         queue = asyncio.Queue()
 
         async def deliver():
-            while (item := await queue.get())[1]:
+            while (item := await queue.get())[1] and not writer.is_closing():
                 await asyncio.sleep(item[0] - loop.time())
                 writer.write(item[1])
             writer.close()

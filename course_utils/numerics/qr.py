@@ -19,7 +19,9 @@ class UpdatableQR:
         from scipy.linalg import blas, lapack
 
         # The same steps as NumPy would take, but in place and with far less to check on each call.
+        # All of them go through SciPy: NumPy has threads of its own, and the two sets would fight.
         self._add_product, self._rotate, self._back_solve = blas.dgemm, blas.drot, lapack.dtrtrs
+        self._times_vector = blas.dgemv
         self._rows = np.empty((len(t), Phi.shape[1] + 1))
         self._Phi, self._t = self._rows[:, :-1], self._rows[:, -1]
         self._Phi[:], self._t[:] = Phi, t
@@ -33,6 +35,10 @@ class UpdatableQR:
         self.z = self._t[:k]
         self._R = self._triangle[:, :k]  # LAPACK looks only at the square part
 
+    def _mix(self, y: Array, rows: Array) -> Array:
+        """y @ rows."""
+        return self._times_vector(1.0, rows.T, y) if len(y) else np.zeros(rows.shape[1])
+
     def solve(self, y: Array) -> Array:
         """R⁻¹y."""
         return self._back_solve(self._R, y)[0] if self.k else y
@@ -43,11 +49,11 @@ class UpdatableQR:
 
     def correlations_with(self, y: Array) -> Array:
         """ΦᵀQy, for all the columns of Φ."""
-        return y @ self._Phi[: self.k]
+        return self._mix(y, self._rows[: self.k])[:-1]
 
     def correlations_with_residual(self) -> Array:
         """Φᵀ(t - Qz), for all the columns of Φ."""
-        return self._t[self.k :] @ self._Phi[self.k :]
+        return self._mix(self._t[self.k :], self._rows[self.k :])[:-1]
 
     def unreached(self) -> tuple[Array, Array]:
         """The parts of Φ and of t at right angles to the chosen columns, in some rotated frame."""
@@ -66,7 +72,8 @@ class UpdatableQR:
         mirror[0] += length
         factor = -1 / (length * mirror.item(0))
         # below += factor · mirror (mirrorᵀ below)
-        self._add_product(factor, mirror @ below, mirror, 1.0, below.T, trans_b=1, overwrite_c=1)
+        shadow = self._mix(mirror, below)
+        self._add_product(factor, shadow, mirror, 1.0, below.T, trans_b=1, overwrite_c=1)
         below[1:, j] = 0
         self._triangle[: k + 1, k], self._order[k] = self._rows[: k + 1, j], j
         self._resize(k + 1)
