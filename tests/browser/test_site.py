@@ -49,6 +49,8 @@ def test_a_page_on_a_phone(site, browser, lesson):
     for link in page.locator("a[href]").all():
         assert (site / link.get_attribute("href").partition("#")[0]).exists()
     assert not page.locator("details[open]").count()
+    for item in page.locator("main li").all():  # an item that scrolls clips its own bullet
+        expect(item).to_have_css("overflow-x", "visible")
     page.close()
 
 
