@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from mock_class import Course
 
@@ -36,6 +34,4 @@ def first_run(new_course, template_copy):
 @pytest.fixture
 def graded(course, first_run):
     """The template, graded: student_01 solved it, and student_02 left it blank."""
-    shutil.copytree(first_run.inbox, course.inbox, dirs_exist_ok=True)
-    shutil.copytree(first_run.results, course.results)
-    return course
+    return course.continue_from(first_run)

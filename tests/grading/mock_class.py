@@ -82,6 +82,12 @@ class Course:
         for student, notebook in notebooks.items():
             notebook.save(self.inbox / f"{student}.ipynb")
 
+    def continue_from(self, other):
+        """Take a copy of another course's submissions and results."""
+        shutil.copytree(other.inbox, self.inbox, dirs_exist_ok=True)
+        shutil.copytree(other.results, self.results)
+        return self
+
     def download(self, files, roster):
         """Put a zip and a roster in the place of the folder of submissions."""
         self.inbox = self.roster.with_name("download.zip")

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import shutil
 
 import pytest
 from mock_class import read_table
@@ -54,9 +53,7 @@ def written(new_course, template_copy):
 
 @pytest.fixture
 def ready(course, written):
-    shutil.copytree(written.inbox, course.inbox, dirs_exist_ok=True)
-    shutil.copytree(written.results, course.results)
-    return course
+    return course.continue_from(written)
 
 
 class Marker:

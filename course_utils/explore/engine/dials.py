@@ -26,6 +26,7 @@ class Dial:
 
     def __init__(self, name: str, control: Any) -> None:
         self.name, self.control = name, control
+        self.at_most = getattr(control, "at_most", None)  # a slider whose value is this one's end
 
     def setting(self) -> Any:
         """Where the control is now."""
@@ -151,7 +152,7 @@ def describe_all(
     numbers = {dial.control: k for k, dial in enumerate(dials)}
     described = [dial.describe(own) for dial, own in zip(dials, stops)]
     for dial, words in zip(dials, described):
-        words["atMost"] = numbers.get(getattr(dial.control, "at_most", None))
+        words["atMost"] = numbers.get(dial.at_most)
         if isinstance(dial, PointsDial):
             words["panel"] = panels[dial.control.ax]
 

@@ -116,7 +116,7 @@ class Explorer:
         with self._drawing:
             changed = [(d, new) for d, new in zip(self.dials, state) if new != d.setting()]
             # A slider that ends at another's value must wait for that one to move.
-            changed.sort(key=lambda pair: getattr(pair[0].control, "at_most", None) is not None)
+            changed.sort(key=lambda pair: pair[0].at_most is not None)
             self._turning = True
             try:
                 for dial, setting in changed:
